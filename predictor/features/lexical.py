@@ -1,0 +1,65 @@
+"""What can be said of a word without its context. Worked out once for each distinct word."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+import regex
+
+from predictor.features.frequency import frequency_list
+from predictor.features.ipa import transcribe
+from predictor.features.norms import NORMS, norms
+from predictor.features.sounds import SOUND_FEATURES, sound_features
+from predictor.languages import LANGUAGES
+from predictor.text.spelling import core
+
+LEXICAL_FEATURES = (
+    "length",
+    "width",
+    "zipf",
+    "stem_zipf",
+    "stem_share",
+    "capital",
+    "digits",
+    "parts",
+    "leading_punctuation",
+    "trailing_punctuation",
+    *SOUND_FEATURES,
+    *NORMS,
+)
+
+_NO_WIDTH = regex.compile(r"\p{Mn}")
+_DOUBLE_WIDTH = regex.compile(r"\p{East_Asian_Width=Wide}")
+_PART = regex.compile(r"[\p{L}\p{M}\p{N}]+")
+
+
+class Entry(NamedTuple):
+    ipa: str | None
+    features: np.ndarray
+
+
+def look_up(word: str, code: str) -> Entry:
+    # Caching only words of a natural length bounds the cache in bytes too.
+    return _cached(word, code) if len(word) <= 40 else _describe(word, code)
+
+
+def _describe(word: str, code: str) -> Entry:
+    letters = core(word)
+    ipa = transcribe(word, LANGUAGES[code])
+    leading = word.find(letters)
+    features = (
+        len(letters),
+        len(word) - len(_NO_WIDTH.findall(word)) + len(_DOUBLE_WIDTH.findall(word)),
+        *frequency_list(code).describe(letters),
+        letters[:1].isupper() + (len(letters) > 1 and letters.isupper()),
+        sum(map(str.isdigit, letters)),
+        len(_PART.findall(letters)),
+        leading,
+        len(word) - len(letters) - leading,
+        *sound_features(ipa, code),
+        *norms(letters, code),
+    )
+    return Entry(ipa, np.array(features, np.float32))
+
+
+_cached = lru_cache(maxsize=200_000)(_describe)

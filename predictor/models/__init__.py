@@ -1,0 +1,1 @@
+"""The predictors and the folders that hold their weights."""

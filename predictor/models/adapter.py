@@ -1,0 +1,63 @@
+"""The `adapter` predictor: adapters in a frozen XLM-R, under a head that also sees the features."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import torch
+from safetensors import SafetensorError
+from safetensors.torch import load_file, save_file
+
+from predictor.errors import ModelUnavailableError
+from predictor.models.backbone import Backbone
+from predictor.models.base import Model
+from predictor.models.encoder import Encoder
+from predictor.models.heads import LexicalHead
+from predictor.models.measures import MEASURES
+from predictor.text.sentences import Sentence
+
+_ADAPTER, _HEAD = "adapter", "head.safetensors"
+
+
+def save_network(folder: Path, encoder: Encoder, head: LexicalHead) -> None:
+    encoder.save_adapter(folder / _ADAPTER)
+    save_file(head.state_dict(), folder / _HEAD)
+
+
+def load_network(folder: Path, encoder: Encoder) -> LexicalHead:
+    """Put the folder's adapter into the encoder, and return its head."""
+    weights = load_file(folder / _HEAD)
+    encoder.use_adapters(folder / _ADAPTER)
+    head = LexicalHead(encoder.hidden_size, len(MEASURES), len(weights["columns"]))
+    head.load_state_dict(weights)
+    return head.eval().to(encoder.device)
+
+
+@torch.no_grad()
+def run_network(
+    encoder: Encoder, head: torch.nn.Module, sentences: Sequence[Sentence], features: np.ndarray
+) -> np.ndarray:
+    """A row a word: the mean of the head's members."""
+    parts = encoder.batches(sentences)
+    inputs = torch.from_numpy(features).to(encoder.device)
+    outputs = torch.cat([head(encoder(batch), inputs[batch.rows]).mean(0) for batch in parts])
+    order = np.argsort(np.concatenate([batch.rows for batch in parts]))
+    return outputs.float().cpu().numpy()[order]
+
+
+class Predictor(Model):
+    def __init__(self, folder: Path) -> None:
+        super().__init__(folder)
+        settings = self.manifest.settings
+        try:
+            self.encoder = Encoder(Backbone(**settings["backbone"]), settings["layers"])
+            self._head = load_network(folder, self.encoder)
+        except (OSError, ValueError, SafetensorError) as error:
+            raise ModelUnavailableError(
+                "The adapter predictor's files, or its backbone's, are missing or damaged."
+            ) from error
+
+    def _shapes(self, sentences: Sequence[Sentence], features: np.ndarray) -> np.ndarray:
+        shapes = run_network(self.encoder, self._head, sentences, features)
+        scaled: np.ndarray = shapes * self.manifest.settings["scale"]
+        return scaled

@@ -1,0 +1,70 @@
+"""Fetches the frozen encoder under the adapters. It is not ours, so it is never shipped."""
+
+import contextlib
+import logging
+from dataclasses import dataclass
+from pathlib import Path
+
+from predictor.errors import ModelUnavailableError
+
+logger = logging.getLogger(__name__)
+
+_FILES = ("config.json", "tokenizer.json", "model.safetensors")
+
+
+@dataclass(frozen=True)
+class Backbone:
+    source: str
+    """A model's name on huggingface.co, or a folder."""
+    revision: str | None = None
+    download_bytes: int = 0
+
+    def on_disk(self) -> Path | None:
+        """The backbone's folder if all of it is here. Never uses the network."""
+        from huggingface_hub import try_to_load_from_cache
+
+        if Path(self.source).is_absolute():
+            return Path(self.source)
+        found = [try_to_load_from_cache(self.source, f, revision=self.revision) for f in _FILES]
+        return Path(str(found[0])).parent if all(isinstance(f, str) for f in found) else None
+
+    def fetch(self) -> Path:
+        """The backbone's folder, downloaded into the Hugging Face cache the first time."""
+        from huggingface_hub import hf_hub_download
+
+        if folder := self.on_disk():
+            return folder
+        try:
+            paths = [hf_hub_download(self.source, name, revision=self.revision) for name in _FILES]
+        except (OSError, RuntimeError) as error:
+            logger.debug("Download failed", exc_info=True)
+            raise ModelUnavailableError(
+                f"The adapter's backbone, {self.source}, could not be downloaded from "
+                f"huggingface.co: {_cause(error)}. The forest predictor needs no download."
+            ) from error
+        return Path(paths[0]).parent
+
+    def progress(self) -> float:
+        """The share of the download that has arrived."""
+        from huggingface_hub import constants
+
+        cached = Path(constants.HF_HUB_CACHE, "--".join(["models", *self.source.split("/")]))
+        arrived = 0
+        for blob in cached.glob("blobs/*"):
+            with contextlib.suppress(FileNotFoundError):  # Renamed as it completes.
+                arrived += blob.stat().st_size
+        return min(arrived / self.download_bytes, 1.0) if self.download_bytes else 0.0
+
+
+def _cause(error: Exception) -> str:
+    """Words that are safe on a public page: the error itself may name paths and proxies."""
+    if response := getattr(getattr(error, "response", None), "status_code", None):
+        return f"it answered with status {response}"
+    if isinstance(error, OSError) and error.errno and error.strerror:
+        return error.strerror.lower()
+    return "there is no network connection to it"
+
+
+XLM_R = Backbone(
+    "FacebookAI/xlm-roberta-base", "e73636d4f797dec63c3081bb6ed5c7b0bb3f2089", 1_124_664_985
+)

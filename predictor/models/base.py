@@ -1,0 +1,75 @@
+"""What every predictor does, and how one is found by name."""
+
+import threading
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+
+import numpy as np
+
+from predictor.errors import InputError
+from predictor.features.matrix import feature_matrix
+from predictor.models.folder import SHIPPED, feature_columns, read_manifest
+from predictor.models.measures import BOUNDS, FIX_PROB, MEASURES, TRT
+from predictor.text.sentences import Sentence
+
+PREDICTORS = ("adapter", "forest")
+"""Each names a module of this package that has a `Predictor` class. The first is the default."""
+
+OUTPUTS = (*MEASURES, "expected_ms", *BOUNDS)
+
+
+class Model(ABC):
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.manifest = read_manifest(folder)
+
+    @abstractmethod
+    def _shapes(self, sentences: Sequence[Sentence], features: np.ndarray) -> np.ndarray:
+        """A row a word and a column a measure, given the manifest's features."""
+
+    def shapes(self, sentences: Sequence[Sentence]) -> np.ndarray:
+        columns = feature_columns(self.manifest.features)
+        return self._shapes(sentences, feature_matrix(sentences)[:, columns])
+
+    def score(self, sentences: Sequence[Sentence]) -> np.ndarray:
+        """A row a word and a column for each of OUTPUTS, rounded as every interface shows it."""
+        shapes = self.shapes(sentences)
+        languages = np.repeat([s.language for s in sentences], [len(s.words) for s in sentences])
+        scores = np.empty((len(shapes), len(OUTPUTS)))
+        for code in {sentence.language for sentence in sentences}:
+            level, rows = self.manifest.level(code), languages == code
+            values = level.apply(shapes[rows])
+            expected = values[:, TRT] * values[:, FIX_PROB]
+            scores[rows] = np.column_stack([values, expected, level.bounds(values)])
+        rounded = scores.round(1)
+        rounded[:, FIX_PROB] = scores[:, FIX_PROB].round(4)
+        return rounded
+
+
+def check_predictor(name: str) -> str:
+    if name not in PREDICTORS:
+        raise InputError(f"There is no predictor {name[:40]!r}. Use {' or '.join(PREDICTORS)}.")
+    return name
+
+
+def model_folder(predictor: str, models: Path | str | None = None) -> Path:
+    return Path(models or SHIPPED).resolve() / check_predictor(predictor)
+
+
+_loading = {name: threading.Lock() for name in PREDICTORS}
+
+
+def load_model(predictor: str, models: Path | str | None = None) -> Model:
+    """Loaded once a process. `models` is a folder that `dwellmap train` wrote."""
+    folder = model_folder(predictor, models)
+    with _loading[predictor]:
+        return _load(folder)
+
+
+@cache
+def _load(folder: Path) -> Model:
+    model: Model = import_module(f"predictor.models.{folder.name}").Predictor(folder)
+    return model

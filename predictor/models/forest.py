@@ -1,0 +1,86 @@
+"""The `forest` predictor: for each measure, a random forest around a linear trend."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from pathlib import Path
+from zipfile import BadZipFile
+
+import numpy as np
+
+from predictor.errors import ModelUnavailableError
+from predictor.models.base import Model
+from predictor.models.measures import FFD, MEASURES
+from predictor.models.trees import Trees
+from predictor.text.sentences import Sentence
+
+
+@dataclass(frozen=True)
+class Trend:
+    """Linear in the logs of the features.
+
+    Trees alone draw the steady effects of length, frequency and position as coarse steps.
+    """
+
+    ceiling: np.ndarray
+    """Features stop here, so a 5,000-character word reads as a very long one, not for hours."""
+    weights: np.ndarray
+    intercept: np.ndarray
+
+    def predict(self, features: np.ndarray) -> np.ndarray:
+        trend: np.ndarray = trend_terms(features, self.ceiling) @ self.weights + self.intercept
+        return trend
+
+
+def trend_terms(features: np.ndarray, ceiling: np.ndarray) -> np.ndarray:
+    terms: np.ndarray = np.log1p(np.minimum(features, ceiling), dtype=np.float64)
+    return terms
+
+
+def tree_inputs(features: np.ndarray, trend: np.ndarray, shapes: np.ndarray) -> np.ndarray:
+    """FFD is the first measure to be predicted, and feeds the others."""
+    return np.column_stack([features, trend, shapes[:, FFD]])
+
+
+@dataclass(frozen=True)
+class Stand:
+    """A trend and trees for each measure. Fine-tuning adds a stand that corrects those before."""
+
+    trends: list[Trend]
+    trees: list[Trees]
+
+    def predict(self, features: np.ndarray) -> np.ndarray:
+        shapes = np.zeros((len(features), len(MEASURES)))
+        for measure, (line, trees) in enumerate(zip(self.trends, self.trees, strict=True)):
+            trend = line.predict(features)
+            shapes[:, measure] = trend + trees.predict(tree_inputs(features, trend, shapes))
+        return shapes
+
+    def save(self, folder: Path, number: int) -> None:
+        arrays = {
+            f"{measure}.{field.name}": getattr(part, field.name)
+            for measure, trend, trees in zip(MEASURES, self.trends, self.trees, strict=True)
+            for part in (trend, trees)
+            for field in fields(part)
+        }
+        np.savez_compressed(folder / f"stand-{number}.npz", **arrays)
+
+    @classmethod
+    def load(cls, folder: Path, number: int) -> "Stand":
+        path = folder / f"stand-{number}.npz"
+        with path.open("rb") as file, np.load(file, allow_pickle=False) as arrays:
+            trends = [Trend(*(arrays[f"{m}.{f.name}"] for f in fields(Trend))) for m in MEASURES]
+            trees = [Trees(*(arrays[f"{m}.{f.name}"] for f in fields(Trees))) for m in MEASURES]
+        return cls(trends, trees)
+
+
+class Predictor(Model):
+    def __init__(self, folder: Path) -> None:
+        super().__init__(folder)
+        try:
+            self.stands = [Stand.load(folder, n) for n in range(self.manifest.settings["stands"])]
+        except (OSError, KeyError, ValueError, BadZipFile) as error:
+            raise ModelUnavailableError(f"The model in {folder} is damaged: {error}") from error
+
+    def _shapes(self, sentences: Sequence[Sentence], features: np.ndarray) -> np.ndarray:
+        shapes: np.ndarray = np.sum([stand.predict(features) for stand in self.stands], axis=0)
+        return shapes

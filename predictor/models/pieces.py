@@ -1,0 +1,95 @@
+"""Turns sentences into batches of word pieces that remember which word they came from."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from predictor.text.sentences import Sentence
+
+MAX_WORD_PIECES = 16
+"""A longer word, such as a URL, is shown to the backbone by its beginning."""
+MAX_WINDOW_PIECES = 256
+"""A longer sentence is shown in windows that end between words."""
+
+_START, _PAD, _END, _UNKNOWN = 0, 1, 2, 3
+# The vocabulary holds "<s>" and its kin as ordinary pieces, and marks word starts with "▁".
+_DEFUSED = str.maketrans("<▁", "‹_")
+
+
+@dataclass(frozen=True)
+class Window:
+    first_row: int
+    """Where its first word stands among all the words given."""
+    words: list[list[int]]
+    size: int
+
+
+@dataclass(frozen=True)
+class Batch:
+    piece_ids: np.ndarray
+    """Windows by pieces, padded."""
+    mask: np.ndarray
+    piece_words: np.ndarray
+    """Each piece's index in `rows`; len(rows) for markers and padding."""
+    rows: np.ndarray
+
+
+class Piecer:
+    def __init__(self, backbone_folder: Path) -> None:
+        self._tokenizer = Tokenizer.from_file(str(backbone_folder / "tokenizer.json"))
+        self.mask_id: int = self._tokenizer.token_to_id("<mask>")
+
+    def windows(self, sentences: Sequence[Sentence]) -> list[Window]:
+        # Each word is tokenised alone, so no character can shift pieces to a neighbour.
+        distinct = dict.fromkeys(word for sentence in sentences for word in sentence.words)
+        pieces = {word: self._pieces(word) for word in distinct}
+        windows: list[Window] = []
+        row = 0
+        for sentence in sentences:
+            words: list[list[int]] = []
+            size = 2
+            for word in sentence.words:
+                if size + len(pieces[word]) > MAX_WINDOW_PIECES:
+                    windows.append(Window(row - len(words), words, size))
+                    words, size = [], 2
+                words.append(pieces[word])
+                size += len(pieces[word])
+                row += 1
+            windows.append(Window(row - len(words), words, size))
+        return windows
+
+    def _pieces(self, word: str) -> list[int]:
+        spaced = " " + word[:200].translate(_DEFUSED)
+        encoding = self._tokenizer.encode(spaced, add_special_tokens=False)
+        return encoding.ids[:MAX_WORD_PIECES] or [_UNKNOWN]
+
+
+def batches(windows: Sequence[Window], max_pieces: int) -> Iterator[Batch]:
+    """Windows of like size together, within a budget of pieces that counts the padding."""
+    group: list[Window] = []
+    for window in sorted(windows, key=lambda window: window.size):
+        if group and (len(group) + 1) * window.size > max_pieces:
+            yield _padded(group)
+            group = []
+        group.append(window)
+    if group:
+        yield _padded(group)
+
+
+def _padded(windows: Sequence[Window]) -> Batch:
+    rows = np.concatenate([np.arange(len(w.words)) + w.first_row for w in windows])
+    sizes = np.array([window.size for window in windows])
+    piece_ids = np.full((len(windows), sizes.max()), _PAD, np.int64)
+    piece_words = np.full_like(piece_ids, len(rows))
+    done = 0
+    for line, window in enumerate(windows):
+        piece_ids[line, : window.size] = [_START, *chain.from_iterable(window.words), _END]
+        indices = np.arange(done, done + len(window.words))
+        piece_words[line, 1 : window.size - 1] = np.repeat(indices, list(map(len, window.words)))
+        done += len(window.words)
+    mask = (np.arange(sizes.max()) < sizes[:, None]).astype(np.int64)
+    return Batch(piece_ids, mask, piece_words, rows)

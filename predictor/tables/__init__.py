@@ -1,0 +1,1 @@
+"""Tables in, the same rows with predictions out. One path serves every interface."""

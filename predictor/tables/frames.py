@@ -1,0 +1,38 @@
+"""Tables of measurements as data frames, for training."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from predictor.errors import InputError
+from predictor.tables.cells import parse_number, restored
+from predictor.tables.reading import open_table
+
+_MISSING = {"", ".", "na", "n/a", "#n/a", "nan", "null"}
+
+
+def read_frame(path: Path, strings: Sequence[str], numbers: Sequence[str]) -> pd.DataFrame:
+    """The named columns, indexed by line. `NA` is a word in a string and unknown in a number."""
+    names = list(dict.fromkeys([*strings, *numbers]))
+    with open_table(path, names) as table:
+        columns = [table.column(name) for name in names]
+        rows = {line: [restored(row[n].strip()) for n in columns] for line, row in table.rows()}
+    if not rows:
+        raise InputError(f"{path.name} has a header but no rows.")
+    frame = pd.DataFrame(list(rows.values()), list(rows), names)
+    for name in numbers:
+        cells = frame[name]
+        frame[name] = np.array([parse_number(cell) for cell in cells], float)
+        bad = frame[name].isna() & ~cells.str.lower().isin(_MISSING)
+        # 1,234 is a thousand in one country and one in another; other cells must settle which.
+        commas = cells[cells.str.contains(",", regex=False)]
+        if len(commas) and commas.str.fullmatch(r"[1-9],\d{3}").all():
+            bad[commas.index] = True
+        if bad.any():
+            raise InputError(
+                f"{path.name}, line {bad.idxmax()}: {name} is {cells[bad].iloc[0][:30]!r}, which "
+                "is not clearly a number. Write it like 1234.5, or leave it empty."
+            )
+    return frame

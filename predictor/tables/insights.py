@@ -1,0 +1,95 @@
+"""The summary tables of a scored corpus, gathered as its blocks go by."""
+
+import heapq
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from predictor.scoring import FIELDS
+from predictor.tables.design import Design, Records
+from predictor.tables.fit import Fit
+from predictor.tables.output import Columns
+from predictor.tables.passages import Block, Corpus, Entry
+from predictor.tables.results import Result, ScoredBlock
+
+SLOWEST_WORDS = 100
+_TRT, _EXPECTED, _ZIPF = map(FIELDS.index, ("trt_ms", "expected_ms", "zipf"))
+
+
+def text_label(corpus: Corpus, entry: Entry) -> str:
+    labels = (corpus.label(entry, role) for role in ("item", "condition"))
+    return " / ".join(filter(None, labels))[:200]
+
+
+def text_totals(result: Result) -> dict[str, Any]:
+    return {
+        "language": result.language,
+        "words": len(result.words),
+        "expected_ms": round(sum(scores[_EXPECTED] for scores in result.scores), 1),
+        "opening": " ".join(result.words[:14])[:200] or result.problem,
+    }
+
+
+def as_table(records: Records) -> tuple[Columns, list[list[Any]]]:
+    columns = {
+        name: next((type(r[name]) for r in records if r[name] is not None), float)
+        for name in records[0]
+    }
+    return columns, [list(record.values()) for record in records]
+
+
+class Insights:
+    def __init__(self, corpus: Corpus) -> None:
+        self._corpus = corpus
+        self._design, self._fit = Design(corpus), Fit(corpus)
+        self._seen: set[str] = set()
+        self._slowest: list[tuple[float, str, float, str, str]] = []
+        self._languages: Counter[str] = Counter()
+        self._problems: Counter[str] = Counter()
+
+    def watch(self, scored: Iterable[ScoredBlock]) -> Iterator[ScoredBlock]:
+        for block, results in scored:
+            self.add(block, results)
+            yield block, results
+
+    def add(self, block: Block, results: Mapping[str, Result]) -> None:
+        self._design.add(block, results)
+        self._fit.add(block, results)
+        for entry in block.entries:
+            problem = (
+                entry.problem if entry.passage is None else results[entry.passage.digest].problem
+            )
+            if problem:
+                self._problems[problem] += 1
+        for passage, entry in block.passages:
+            if passage.digest not in self._seen:
+                self._seen.add(passage.digest)
+                self._add_text(results[passage.digest], text_label(self._corpus, entry))
+
+    def _add_text(self, result: Result, label: str) -> None:
+        if result.language:
+            self._languages[result.language] += 1
+        for number, scores in enumerate(result.scores):
+            full = len(self._slowest) == SLOWEST_WORDS
+            if not full or scores[_TRT] > self._slowest[0][0]:
+                context = " ".join(result.words[max(number - 3, 0) : number + 4])[:200]
+                word = (scores[_TRT], result.words[number][:100], scores[_ZIPF], label, context)
+                (heapq.heapreplace if full else heapq.heappush)(self._slowest, word)
+
+    def tables(self) -> dict[str, Records]:
+        """By name; a table with nothing in it is left out."""
+        figures, points = self._fit.summary()
+        tables: dict[str, Records] = {
+            "languages": [{"language": k, "texts": n} for k, n in self._languages.most_common()],
+            "unscored": [{"reason": k, "rows": n} for k, n in self._problems.most_common(20)],
+            "slowest-words": [
+                {"word": word, "trt_ms": trt, "zipf": zipf, "text": label, "context": context}
+                for trt, word, zipf, label, context in sorted(self._slowest, reverse=True)
+            ],
+            "regions": self._design.regions,
+            "region-means": self._design.means(),
+            "confounds": self._design.confounds(),
+            "fit": figures,
+            "fit-points": points,
+        }
+        return {name: records for name, records in tables.items() if records}

@@ -1,0 +1,28 @@
+"""How much one table may hold."""
+
+from dataclasses import dataclass
+
+from predictor.errors import InputError
+
+MAX_CELL_CHARACTERS = 1_000_000
+MAX_COLUMNS = 2_000
+MAX_TEXT_ROWS = 100_000
+UNPACKED_TIMES = 5
+"""An XLSX file may unpack to this many times the size limit."""
+
+
+@dataclass(frozen=True)
+class Limits:
+    megabytes: int = 200
+    words: int = 5_000_000
+
+    @property
+    def bytes(self) -> int:
+        return self.megabytes * 10**6
+
+    def check_size(self, name: str, size: int) -> None:
+        if size > self.bytes:
+            raise InputError(f"{name} is over the limit of {self.megabytes} MB. Split it up.")
+
+
+DEFAULT_LIMITS = Limits()

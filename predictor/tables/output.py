@@ -1,0 +1,95 @@
+"""Joins a table's rows with their results: the user's cells first, then ours."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from predictor.models.base import OUTPUTS
+from predictor.scoring import FIELDS
+from predictor.tables.cells import parse_number
+from predictor.tables.passages import Corpus, Entry
+from predictor.tables.results import Result, ScoredBlock
+
+Columns = dict[str, type]
+"""Each column's name and type. Any cell may also be None."""
+
+MAX_REPEATED_CHARACTERS = 2_000
+"""A longer cell stands only in its text's first row; repeating it for each word is quadratic."""
+
+_SCORES: Columns = {f"pred_{name}": float for name in OUTPUTS}
+_COVARIATES: Columns = {"word_length": int, "word_zipf": float, "word_ipa": str}
+_ABOUT: Columns = {"pred_language": str, "pred_model": str, "pred_note": str}
+_TRT, _EXPECTED = map(FIELDS.index, ("trt_ms", "expected_ms"))
+_BLANK = [None] * len(FIELDS)
+
+
+def observed_ms(corpus: Corpus, entry: Entry) -> float | None:
+    """None where the reader skipped the word, which eye trackers write as zero."""
+    value = parse_number(corpus.label(entry, "observed"))
+    return value if value and value > 0 else None
+
+
+def predicted_ms(corpus: Corpus, entry: Entry, result: Result) -> float | None:
+    """What a row's observed time is set against: its word's TRT, or its words' expected time."""
+    measure = _TRT if corpus.by_word else _EXPECTED
+    return sum(scores[measure] for scores in result.scores_of(entry.pieces)) or None
+
+
+def region_name(corpus: Corpus, entry: Entry, piece: int) -> str:
+    if corpus.columns["region"]:
+        return corpus.label(entry, "region")
+    if len(corpus.columns["text"]) > 1:
+        return corpus.table.header[corpus.columns["text"][piece - entry.pieces.start]]
+    several = entry.passage and not corpus.by_word and len(entry.passage.pieces) > 1
+    return str(piece + 1) if several else ""
+
+
+class Output:
+    def __init__(self, corpus: Corpus, model_version: str) -> None:
+        self._corpus, self._model = corpus, model_version
+        self._residuals = bool(corpus.columns["observed"])
+        added = {
+            **({} if corpus.by_word else {"word": str, "word_number": int, "word_region": str}),
+            **_SCORES,
+            **_COVARIATES,
+            **({"residual_ms": float} if self._residuals else {}),
+            **_ABOUT,
+        }
+        self.columns: Columns = {}
+        for name, kind in [*((title, str) for title in corpus.table.header), *added.items()]:
+            # A name that is taken gets a number, so that no column is lost.
+            unique, copies = name, 1
+            while unique in self.columns:
+                copies += 1
+                unique = f"{name}_{copies}"
+            self.columns[unique] = kind
+
+    def rows(self, scored: Iterable[ScoredBlock]) -> Iterator[list[Any]]:
+        for block, results in scored:
+            for entry in block.entries:
+                cells = entry.cells
+                for number, added in enumerate(self.added(entry, results)):
+                    if number == 1:
+                        cells = ["" if len(c) > MAX_REPEATED_CHARACTERS else c for c in cells]
+                    yield cells + added
+
+    def added(self, entry: Entry, results: Mapping[str, Result]) -> Iterator[list[Any]]:
+        """Our cells for each output row of an entry. There is always at least one."""
+        result = Result(problem=entry.problem)
+        if entry.passage is not None:
+            result = results[entry.passage.digest]
+        about: list[Any] = [result.language or None, self._model]
+        if self._residuals:
+            observed = observed_ms(self._corpus, entry)
+            predicted = predicted_ms(self._corpus, entry, result)
+            about.insert(0, round(observed - predicted, 1) if observed and predicted else None)
+        hidden = 3 if self._corpus.by_word else 0  # A word's row needs no word, number or region.
+        if result.problem:
+            yield [None, None, None, *_BLANK, *about, result.problem][hidden:]
+            return
+        for piece in entry.pieces:
+            region = None if hidden else region_name(self._corpus, entry, piece) or None
+            words = result.words_of(piece)
+            for n in words:
+                yield [result.words[n], n + 1, region, *result.scores[n], *about, None][hidden:]
+            if not words:
+                yield [None, None, region, *_BLANK, *about, "There is no word here."][hidden:]

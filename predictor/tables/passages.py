@@ -1,0 +1,197 @@
+"""Finds the texts in a table's rows, holding no more rows in memory than it must."""
+
+import hashlib
+import json
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from operator import itemgetter
+
+import regex
+
+from predictor.errors import InputError
+from predictor.tables.cells import name_key, parse_number
+from predictor.tables.limits import DEFAULT_LIMITS, MAX_TEXT_ROWS, Limits
+from predictor.tables.reading import Table
+from predictor.tables.roles import ROLES, check_roles
+
+REGION_MARK = "|"
+
+_BLOCK_WORDS = 500
+_HAN = regex.compile(r"\p{Han}")
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A text to score: the user's own words if `segmented`, else its regions."""
+
+    language: str
+    """As the user wrote it; empty to detect it."""
+    pieces: Sequence[str]
+    segmented: bool
+
+    @cached_property
+    def digest(self) -> str:
+        """The same for the same text, so that it is scored once. Stored results are found by it."""
+        contents = json.dumps([self.language, self.pieces, self.segmented])
+        return hashlib.blake2b(contents.encode(), digest_size=12).hexdigest()
+
+    def __len__(self) -> int:
+        """About how many words it has."""
+        return len(self.pieces) if self.segmented else sum(map(_about_words, self.pieces))
+
+
+@dataclass(slots=True)
+class Entry:
+    """A row of the table, and where its words are in a passage."""
+
+    index: int
+    cells: list[str]
+    passage: Passage | None = None
+    pieces: range = range(0)
+    problem: str = ""
+    """Why there is no passage."""
+
+
+@dataclass
+class Block:
+    """Consecutive rows whose texts are all complete, and those texts with their first rows."""
+
+    entries: list[Entry] = field(default_factory=list)
+    passages: list[tuple[Passage, Entry]] = field(default_factory=list)
+    words: int = 0
+
+
+class Corpus:
+    """A table with roles. Making one reads the whole table once, so a bad file fails at once."""
+
+    def __init__(
+        self,
+        table: Table,
+        roles: Sequence[str],
+        language: str | None = None,
+        limits: Limits = DEFAULT_LIMITS,
+    ) -> None:
+        """`language` is for the rows that name none."""
+        check_roles(table, roles)
+        self.table, self._language = table, language or ""
+        self.columns = {name: [n for n, r in enumerate(roles) if r == name] for name in ROLES}
+        self.by_word = "word" in roles
+        self._text = self.columns["word" if self.by_word else "text"]
+        self._dot_is_missing = name_key(table.header[self._text[0]]) == "ialabel"
+        self._item = self.columns["item"] or self.columns["sentence"]
+        self._key = self._key_reader()
+        self.words = 0
+        self._last_rows = self._scan(limits)
+
+    def label(self, entry: Entry, role: str) -> str:
+        columns = self._item if role == "item" else self.columns[role]
+        return " / ".join(entry.cells[n].strip() for n in columns)
+
+    def _key_reader(self) -> Callable[[list[str]], int] | None:
+        """Rows with one key are one text. None if each row is a text of its own."""
+        in_parts = self._item and (self.columns["region"] or self.columns["position"])
+        if not self.by_word and not in_parts:
+            return None
+        others = (self.columns[role] for role in ("condition", "participant", "language"))
+        columns = [*self._item, *(n for group in others for n in group)]
+        return lambda cells: hash("\0".join([cells[n].strip() for n in columns]).casefold())
+
+    def _scan(self, limits: Limits) -> dict[int, int]:
+        last_rows: dict[int, int] = {}
+        sizes: dict[int, int] = {}
+        for index, (line, cells) in enumerate(self.table.rows()):
+            self.words += self._words(cells)
+            if self.words > limits.words:
+                raise InputError(
+                    f"{self.table.name}, line {line}: the table is over the limit of "
+                    f"{limits.words:,} words. Split it up."
+                )
+            if self._key:
+                key = self._key(cells)
+                last_rows[key] = index
+                sizes[key] = size = sizes.get(key, 0) + 1
+                if size > MAX_TEXT_ROWS:
+                    raise InputError(
+                        f"{self.table.name}, line {line}: one text has over {MAX_TEXT_ROWS:,} "
+                        "rows. Add a `text_id` column that tells the texts apart."
+                    )
+        if not self.words:
+            raise InputError(f"{self.table.name} has a header but no rows.")
+        return last_rows
+
+    def _words(self, cells: list[str]) -> int:
+        return 1 if self.by_word else max(sum(_about_words(cells[n]) for n in self._text), 1)
+
+    def blocks(self) -> Iterator[Block]:
+        block = Block()
+        unfinished: dict[int, list[Entry]] = {}
+        for index, (_, cells) in enumerate(self.table.rows()):
+            entry = Entry(index, cells)
+            block.entries.append(entry)
+            block.words += self._words(cells)
+            key = self._key(cells) if self._key else index
+            unfinished.setdefault(key, []).append(entry)
+            if not self._key or self._last_rows[key] == index:
+                block.passages += self._passage(unfinished.pop(key))
+                if not unfinished and block.words >= _BLOCK_WORDS:
+                    yield block
+                    block = Block()
+        if block.entries:
+            yield block
+
+    def _passage(self, entries: list[Entry]) -> list[tuple[Passage, Entry]]:
+        """Tell each entry where it stands in the text, or why it stands in none."""
+        pieces: list[str] = []
+        placed: list[Entry] = []
+        previous_place = None
+        for place, entry in self._in_order(entries):
+            own = self._pieces(entry.cells)
+            if place != previous_place:
+                pieces += own
+            elif own != pieces[-len(own) :]:
+                for clashing in entries:
+                    clashing.problem = (
+                        "Two different words have one position in this text. Mark the columns "
+                        "that tell texts apart as item or condition."
+                    )
+                return []
+            entry.pieces, previous_place = range(len(pieces) - len(own), len(pieces)), place
+            placed.append(entry)
+        if not placed:
+            return []
+        language = self.label(placed[0], "language").casefold() or self._language
+        passage = Passage(language, pieces, self.by_word)
+        for entry in placed:
+            entry.passage = passage
+        return [(passage, placed[0])]
+
+    def _in_order(self, entries: list[Entry]) -> list[tuple[tuple[float, float], Entry]]:
+        """By sentence and position, as numbers. Without positions, as the file has them."""
+        if not self._key or not self.columns["position"]:
+            return [((0, entry.index), entry) for entry in entries]
+        names = [self.label(entry, "sentence") for entry in entries]
+        numbers = {name: parse_number(name) for name in dict.fromkeys(names)}
+        numbered = None not in numbers.values()
+        ranks = {name: (numbers[name] or 0) if numbered else n for n, name in enumerate(numbers)}
+        column = self.columns["position"][0]
+        ordered = []
+        for name, entry in zip(names, entries, strict=True):
+            position = parse_number(entry.cells[column])
+            if position is None:
+                entry.problem = f"The {self.table.header[column]} cell is not a number."
+            else:
+                ordered.append(((ranks[name], position), entry))
+        return sorted(ordered, key=itemgetter(0))
+
+    def _pieces(self, cells: list[str]) -> list[str]:
+        texts = [cells[n].strip() for n in self._text]
+        if self._dot_is_missing and texts == ["."]:
+            return [""]
+        if self.by_word or len(texts) > 1 or self.columns["region"]:
+            return texts
+        return [part.strip() for part in texts[0].strip(REGION_MARK).split(REGION_MARK)]
+
+
+def _about_words(text: str) -> int:
+    return len(text.split()) + (0 if text.isascii() else len(_HAN.findall(text)) // 2)

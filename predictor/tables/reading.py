@@ -1,0 +1,188 @@
+"""The one table reader: CSV, TSV, XLSX or plain text, streamed as rows of strings."""
+
+import contextlib
+import csv
+import tempfile
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import groupby, islice
+from pathlib import Path
+
+import chardet
+import regex
+
+from predictor.errors import InputError
+from predictor.tables.cells import name_key
+from predictor.tables.layout import Layout, find_layout
+from predictor.tables.limits import DEFAULT_LIMITS, MAX_CELL_CHARACTERS, MAX_COLUMNS, Limits
+from predictor.tables.roles import role_of
+
+Row = tuple[int, list[str]]
+"""The line on which a row starts, and a cell for each column."""
+
+_ENCODINGS = (
+    "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be cp1250 cp1251 cp1252 cp1253 cp1254 cp1255 cp1256 "
+    "mac-roman gb18030 big5 cp949"
+).split()
+_SAMPLE_LINES = 200
+_ENDS_SENTENCE = regex.compile(r"\p{Sentence_Terminal}[\p{Pe}\p{Pf}\"'\s]*$", regex.REVERSE)
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    header: list[str]
+    rows: Callable[[], Iterator[Row]]
+    """Each call reads from the start. Empty rows are left out."""
+
+    def column(self, name: str) -> int:
+        """The column with this name, in any letter case unless that leaves two."""
+        found = [n for n, title in enumerate(self.header) if title == name] or [
+            n for n, title in enumerate(self.header) if name_key(title) == name_key(name)
+        ]
+        if len(found) > 1:
+            raise InputError(f"{self.name} has {len(found)} columns named {name!r}. Rename one.")
+        if not found:
+            raise InputError(f"{self.name} has no column named {name!r}. {self.listing()}")
+        return found[0]
+
+    def listing(self) -> str:
+        return f"Its columns are: {', '.join(repr(title[:30]) for title in self.header[:20])}."
+
+
+@contextlib.contextmanager
+def as_text_file(
+    path: Path, name: str, sheet: str | None = None, limits: Limits = DEFAULT_LIMITS
+) -> Iterator[Path]:
+    """The file itself, or a copy that can be read again and again: of a pipe, or of a sheet."""
+    with tempfile.TemporaryDirectory() as scratch:
+        try:
+            if not path.is_file():
+                with path.open("rb") as pipe, Path(scratch, "copy").open("wb") as copy:
+                    while block := pipe.read(2**20):
+                        copy.write(block)
+                        limits.check_size(name, copy.tell())
+                path = Path(scratch, "copy")
+            limits.check_size(name, path.stat().st_size)
+            with path.open("rb") as file:
+                is_workbook = file.read(4) == b"PK\x03\x04"
+        except OSError as error:
+            raise InputError(f"Cannot read {name}: {error.strerror}.") from error
+        if is_workbook:
+            from predictor.tables.workbook import sheet_to_csv
+
+            sheet_to_csv(path, name, Path(scratch, "sheet"), sheet, limits)
+            path = Path(scratch, "sheet")
+        yield path
+
+
+@contextlib.contextmanager
+def open_table(
+    path: Path, names: Iterable[str] = (), sheet: str | None = None, limits: Limits = DEFAULT_LIMITS
+) -> Iterator[Table]:
+    with as_text_file(path, path.name, sheet, limits) as text_file:
+        yield read_table(text_file, path.name, names)
+
+
+def read_table(path: Path, name: str, names: Iterable[str] = ()) -> Table:
+    """`names` are columns that the caller expects, which help to find the header."""
+    lines = partial(_lines, path, name, _encoding(path, name))
+    top = list(islice(lines(), _SAMPLE_LINES))
+    expected = set(map(name_key, names))
+    layout = find_layout(top, lambda cell: name_key(cell) in expected or bool(role_of(cell)))
+    if layout is None:
+        raise InputError(f"{name} is empty.")
+    if name.lower().endswith((".txt", ".text", ".md")) and _is_prose(layout):
+        by_line = all(_ENDS_SENTENCE.search(line) for line in "".join(top).strip().splitlines())
+        return Table(name, ["text"], partial(_paragraphs, lines, name, by_line))
+
+    header = list(layout.header)
+    while not header[-1].strip():
+        header.pop()
+    if len(header) > MAX_COLUMNS:
+        raise InputError(f"{name} has more than {MAX_COLUMNS:,} columns.")
+    if layout.quotes_are_text(lines(), list(map(role_of, header)) == ["word"]):
+        layout = replace(layout, quoted=False)
+    return Table(name, header, partial(_rows, lines, name, layout, len(header)))
+
+
+def _encoding(path: Path, name: str) -> str:
+    with path.open("rb") as file:
+        # A long file may reach its first accent late, and plain ASCII lines tell nothing.
+        lines = iter(partial(file.readline, 2**16), b"")
+        telling = (line for n, line in enumerate(lines) if n < 20 or not line.isascii())
+        sample = b"".join(islice(telling, _SAMPLE_LINES))
+    guess = chardet.detect(sample, prefer_superset=True, include_encodings=_ENCODINGS)
+    if guess["encoding"] is None:
+        raise InputError(f"{name} is not text or an XLSX workbook. Save it as CSV or XLSX.")
+    # One or two accents are no evidence of a code page, and Excel's usual one is the best bet.
+    return guess["encoding"] if guess["confidence"] > 0.05 else "cp1252"
+
+
+def _lines(path: Path, name: str, encoding: str) -> Iterator[str]:
+    with path.open(encoding=encoding, errors="surrogateescape", newline="") as file:
+        number = 0
+        try:
+            for number, line in enumerate(iter(partial(file.readline, 4_000_000), ""), 1):
+                if len(line) == 4_000_000:
+                    raise InputError(f"{name}, line {number}: the line is too long.")
+                line.encode()
+                yield line
+        except UnicodeError as error:
+            raise InputError(
+                f"{name}, line {number}: the text is not {encoding} like the rest of the file. "
+                "Save the file as UTF-8."
+            ) from error
+
+
+def _is_prose(layout: Layout) -> bool:
+    tabs = layout.separator == "\t" and sum(bool(cell.strip()) for cell in layout.header) > 1
+    return not tabs and 2 * layout.known_names <= len(layout.header)
+
+
+def _paragraphs(lines: Callable[[], Iterator[str]], name: str, by_line: bool) -> Iterator[Row]:
+    """Blank lines part texts. In a list of whole sentences without any, line ends do."""
+    numbered = enumerate(lines(), 1)
+    for _, group in groupby(numbered, lambda item: item[0] if by_line else item[1].isspace()):
+        first, text = next(group)
+        for _, line in group:  # noqa: B031
+            text += line
+            if len(text) > MAX_CELL_CHARACTERS:
+                break
+        if len(text) > MAX_CELL_CHARACTERS:
+            raise InputError(f"{name}, line {first}: {_TOO_LONG} Part it with blank lines.")
+        if not text.isspace():
+            yield first, [text.strip()]
+
+
+def _rows(
+    lines: Callable[[], Iterator[str]], name: str, layout: Layout, width: int
+) -> Iterator[Row]:
+    reader = layout.reader(lines())
+    line = layout.skipped_lines + 1
+    try:
+        header = next(reader)
+        line += 1
+        for row in reader:
+            # Files that were joined end to end repeat the header.
+            if ("".join(row).strip() or row == [""]) and not (width > 1 and row == header):
+                if len(row) != width:
+                    if "".join(row[width:]).strip():
+                        raise InputError(
+                            f"{name}, line {line}: there are more cells than the header names. "
+                            f"Name every column, and quote cells that hold {layout.separator!r}."
+                        )
+                    row = row[:width] + [""] * (width - len(row))
+                yield line, row
+            line = layout.skipped_lines + reader.line_num + 1
+    except csv.Error as error:
+        cause = _TOO_LONG if "limit" in str(error) else _UNCLOSED
+        raise InputError(f"{name}, line {line}: {cause}") from error
+
+
+_TOO_LONG = f"a text is over the limit of {MAX_CELL_CHARACTERS:,} characters."
+_UNCLOSED = (
+    "a quotation mark opens a cell but does not close it. Put the whole cell in quotes "
+    'and double the marks inside it, as in """Stop,"" she said."'
+)

@@ -1,0 +1,62 @@
+"""One form for all the spellings that look the same to a reader."""
+
+import unicodedata
+
+import regex
+
+from predictor.languages import Language
+
+INVISIBLE = r"[[\p{Default_Ignorable_Code_Point}\p{Cc}\p{Cs}]--\s]"
+"""A character that takes no room on the page. Needs `regex.V1`."""
+
+_INVISIBLES = regex.compile(INVISIBLE + "+", regex.V1)
+# Unicode's stream-safe limit is 30 marks; normalising a longer stack takes quadratic time.
+_MARK_STACK = regex.compile(r"(\p{Grapheme_Extend}{30})\p{Grapheme_Extend}+")
+_PUNCTUATION = str.maketrans(
+    {
+        **dict.fromkeys("‘’‚‛ʼ´`′׳", "'"),
+        **dict.fromkeys("“”„‟″״", '"'),
+        **dict.fromkeys("‐‑‒−־", "-"),
+        "―": "—",
+        "\N{ARABIC TATWEEL}": None,
+    }
+)
+_TWINS = {
+    "Latin": "ABEHKMOPTXCIZNYaeopcxyijs",
+    "Cyrillic": "АВЕНКМОРТХСІ___аеорсхуіјѕ",
+    "Greek": "ΑΒΕΗΚΜΟΡΤΧ_ΙΖΝΥ__ο_______",
+}
+_TO_SCRIPT = {
+    script: {
+        ord(twin): letter
+        for twins in _TWINS.values()
+        for twin, letter in zip(twins, letters, strict=True)
+        if "_" not in (twin, letter)
+    }
+    for script, letters in _TWINS.items()
+}
+_IN_SCRIPT = {script: regex.compile(rf"\p{{{script}}}") for script in _TWINS}
+_LETTERS = regex.compile(r"\p{L}+")
+_CORE = regex.compile(r"[\p{L}\p{N}](?:.*[\p{L}\p{N}])?\p{M}*", regex.DOTALL)
+
+
+def normal_form(word: str, language: Language) -> str:
+    """The spelling that features and the backbone see. Empty if the word shows nothing."""
+    if word.isascii() and word.isalnum() and language.script == "Latin":
+        return word
+    word = _MARK_STACK.sub(r"\1", _INVISIBLES.sub("", word)).translate(_PUNCTUATION)
+    word = " ".join(unicodedata.normalize("NFKC", word).split())
+    if language.script in _TWINS:
+        word = _LETTERS.sub(lambda run: _in_one_script(run[0], language.script), word)
+    return word
+
+
+def _in_one_script(letters: str, script: str) -> str:
+    """Mend look-alike letters inside a native word, and leave a foreign word alone."""
+    return letters.translate(_TO_SCRIPT[script]) if _IN_SCRIPT[script].search(letters) else letters
+
+
+def core(word: str) -> str:
+    """The word without the punctuation around it."""
+    match = _CORE.search(word)
+    return match[0] if match else ""

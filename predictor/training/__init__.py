@@ -1,0 +1,1 @@
+"""Eye-tracking corpora, fitting and evaluation."""

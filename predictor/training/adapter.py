@@ -1,0 +1,82 @@
+"""Trains the adapter predictor."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+
+from predictor.models.adapter import load_network, run_network, save_network
+from predictor.models.backbone import XLM_R, Backbone
+from predictor.models.base import Model
+from predictor.models.device import mixed_precision
+from predictor.models.encoder import Encoder
+from predictor.models.heads import LexicalHead
+from predictor.models.measures import MEASURES
+from predictor.training.corpora import Dataset
+from predictor.training.learner import Learner
+from predictor.training.levels import Targets
+from predictor.training.network import Lesson, Schedule, fit_network, warm_head
+
+BACKBONE = XLM_R
+LAYERS = 4
+"""The fewest that lose under 0.005 of cross-validated r against a deeper backbone."""
+
+SCHEDULE = Schedule(2, rate=3e-4, head_rate=2e-4, batch_pieces=512, warm_epochs=8, loss="huber")
+FINE_TUNING = Schedule(
+    2, rate=1e-4, head_rate=1e-4, batch_pieces=256, warm_epochs=4, warm_rate=5e-4, loss="huber"
+)
+_IMPORTANCE = np.array([0.5, 0.15, 1.0, 0.15, 0.7])
+"""Of each of MEASURES. The SDs are mostly noise, which the other measures should not chase."""
+
+
+class Trainer(Learner):
+    head: LexicalHead
+
+    def __init__(self, data: Dataset, base: Model | None = None) -> None:
+        super().__init__(data, base)
+        new: dict[str, Any] = {"backbone": asdict(BACKBONE), "layers": LAYERS}
+        self.settings: dict[str, Any] = dict(base.manifest.settings) if base else new
+        self.encoder = Encoder(Backbone(**self.settings["backbone"]), self.settings["layers"])
+        self.windows = self.encoder.piecer.windows(data.sentences)
+        self._restart()
+        with mixed_precision(self.encoder.device):
+            self.states = self.encoder.word_states(data.sentences)
+
+    def _restart(self) -> None:
+        torch.manual_seed(0)
+        if self.base:
+            self.head = load_network(self.base.folder, self.encoder)
+        else:
+            self.encoder.use_adapters(None)
+
+    def _fit(self, targets: Targets, rough: bool) -> None:
+        self._restart()
+        taught = targets.taught
+        if not self.base:
+            variance = np.average(targets.shapes**2, axis=0, weights=targets.weights)
+            self.settings["scale"] = np.sqrt(variance + 1e-6).round(5).tolist()
+            self.head = LexicalHead.scaled_to(
+                self.states[taught], self.features[taught], len(MEASURES)
+            )
+        lesson = Lesson.on(
+            self.encoder.device,
+            self.features,
+            targets.shapes / self.settings["scale"],
+            targets.weights * _IMPORTANCE,
+        )
+        schedule = FINE_TUNING if self.base else SCHEDULE
+        warm_head(self.head, self.states, lesson, schedule)
+        if not rough:
+            fit_network(self.encoder, self.head, self.windows, lesson, schedule)
+
+    def shapes(self, rows: np.ndarray) -> np.ndarray:
+        part = self.data.where(rows)
+        shapes = run_network(self.encoder, self.head, part.sentences, self.features[rows])
+        scaled: np.ndarray = shapes * self.settings["scale"]
+        return scaled
+
+    def save(self, folder: Path) -> dict[str, Any]:
+        save_network(folder, self.encoder, self.head)
+        return self.settings

@@ -1,0 +1,116 @@
+"""Scores a predictor on a split, beside the baselines that it has to beat."""
+
+import numpy as np
+import pandas as pd
+from tqdm import tqdm
+
+from predictor.errors import InputError
+from predictor.models.base import Model
+from predictor.models.folder import level_key
+from predictor.models.measures import BOUNDS, MEASURES
+from predictor.training.calibration import on_own_levels
+from predictor.training.corpora import Dataset
+from predictor.training.learner import make_learner
+
+MEAN = "mean"
+"""In place of a language: the mean over a corpus's languages."""
+
+LEFT_OUT = {
+    # Several go at once, to keep the number of trainings down. That only makes it harder.
+    "corpus": [["MECO"], ["CopCo", "PoTeC", "RSC"], ["PAHEC", "ZuCo1-NR", "ZuCo2"]],
+    "language": [
+        ["de", "el", "fi", "hi", "ko"],
+        ["en", "es", "he", "tr"],
+        ["da", "it", "nl", "ru"],
+    ],
+}
+
+
+def evaluate(model: Model, data: Dataset, split: str = "test") -> pd.DataFrame:
+    """A row for each corpus and language, with errors on that corpus's own level."""
+    chosen = (data.words.split == split) & data.words.in_ms
+    if not chosen.any():
+        raise InputError(f"No word is in the {split} split.")
+    part, others = data.where(chosen), data.words[data.words.split != split]
+    # A corpus that the model never saw is judged on the level that its users would get.
+    keys = part.words[["corpus", "language"]].drop_duplicates().itertuples(index=False)
+    levels = {level_key(*key): model.manifest.level(key[1]) for key in keys} | model.manifest.levels
+
+    rows = []
+    for members, level, values in on_own_levels(model.shapes(part.sentences), part.words, levels):
+        observed = part.words.iloc[members]
+        predicted = pd.DataFrame(
+            np.hstack([values, level.bounds(values)]), observed.index, [*MEASURES, *BOUNDS]
+        )
+        corpus, language = observed.corpus.iloc[0], observed.language.iloc[0]
+        rest = others[(others.corpus == corpus) & (others.language == language)]
+        figures = _figures(observed, predicted, rest if len(rest) else observed)
+        rows.append({"corpus": corpus, "language": language, "words": len(observed), **figures})
+    return _with_means(pd.DataFrame(rows))
+
+
+def _figures(
+    observed: pd.DataFrame, predicted: pd.DataFrame, rest: pd.DataFrame
+) -> dict[str, float]:
+    """The baselines are fitted on `rest`, the other splits of the same corpus and language."""
+    length = observed.word.str.len()
+    timed = rest.dropna(subset="trt_ms")
+    by_length = np.polyval(np.polyfit(timed.word.str.len(), timed.trt_ms, 1), length)
+    figures = {
+        "trt_r": observed.trt_ms.corr(predicted.trt_ms),
+        "length_trt_r": observed.trt_ms.corr(length),
+        "trt_mae_ms": (observed.trt_ms - predicted.trt_ms).abs().mean(),
+        "length_trt_mae_ms": (observed.trt_ms - by_length).abs().mean(),
+        "ffd_r": observed.ffd_ms.corr(predicted.ffd_ms),
+        "fix_prob_r": observed.fix_prob.corr(predicted.fix_prob),
+    }
+    for name in ("trt", "ffd"):
+        mean, sd = f"{name}_ms", f"{name}_sd_ms"
+        inside = observed[mean].between(predicted[f"{name}_low_ms"], predicted[f"{name}_high_ms"])
+        by_multiple = rest[sd].mean() / rest[mean][rest[sd].notna()].mean() * predicted[mean]
+        figures[f"{name}_coverage"] = inside[observed[mean].notna()].mean()
+        figures[f"{name}_sd_rmse_ms"] = ((observed[sd] - predicted[sd]) ** 2).mean() ** 0.5
+        figures[f"multiple_{name}_sd_rmse_ms"] = ((observed[sd] - by_multiple) ** 2).mean() ** 0.5
+    return figures
+
+
+def _with_means(table: pd.DataFrame) -> pd.DataFrame:
+    parts = []
+    for corpus, rows in table.groupby("corpus"):
+        parts.append(rows)
+        if len(rows) > 1:
+            totals = {"corpus": corpus, "language": MEAN, "words": rows.words.sum()}
+            parts.append(pd.DataFrame([{**rows.mean(numeric_only=True), **totals}]))
+    return pd.concat(parts, ignore_index=True)
+
+
+def evaluate_left_out(predictor: str, data: Dataset) -> pd.DataFrame:
+    """Retrain without whole corpora, then whole languages, and score their test splits."""
+    learner, words = make_learner(predictor, data), data.words
+    is_test = (words.split == "test").to_numpy()
+    rows = []
+    rounds = [(kind, names) for kind, groups in LEFT_OUT.items() for names in groups]
+    for kind, names in tqdm(rounds, "left out", disable=None):
+        left_out = words[kind].isin(names).to_numpy()
+        if not (left_out & is_test).any():
+            continue
+        targets = learner.learn(~left_out & ~is_test)
+        observed = words[left_out & is_test]
+        shapes = learner.shapes(left_out & is_test)
+        for members, _, values in on_own_levels(shapes, observed, targets.levels):
+            group = observed.iloc[members]
+            predicted = pd.DataFrame(values, group.index, list(MEASURES))
+            rows.append(
+                {
+                    "left_out": kind,
+                    "name": group[kind].iloc[0],
+                    "trt_r": group.trt_ms.corr(predicted.trt_ms),
+                    "length_trt_r": group.trt_ms.corr(group.word.str.len()),
+                }
+            )
+    if not rows:
+        raise InputError("None of the corpora or languages to leave out has a test split here.")
+    table = pd.DataFrame(rows).groupby(["left_out", "name"], as_index=False).mean()
+    means = table.groupby("left_out", as_index=False).mean(numeric_only=True).assign(name=MEAN)
+    table = pd.concat([table, means]).sort_values("left_out", kind="stable", ignore_index=True)
+    return table.assign(gain=table.trt_r - table.length_trt_r)

@@ -1,0 +1,97 @@
+"""Grows the forest predictor."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from sklearn.ensemble import RandomForestRegressor
+from sklearn.linear_model import Ridge
+from tqdm import tqdm
+
+from predictor.models.forest import Predictor, Stand, Trend, tree_inputs, trend_terms
+from predictor.models.measures import FFD, FFD_SD, FIX_PROB, MEASURES, TRT, TRT_SD
+from predictor.models.trees import Trees
+from predictor.training.learner import Learner
+from predictor.training.levels import Targets
+
+_TREES_AND_LEAF_WORDS = {
+    FFD: (60, 20),
+    FFD_SD: (20, 100),
+    TRT: (100, 12),
+    TRT_SD: (20, 100),
+    FIX_PROB: (50, 15),
+}
+
+
+class Trainer(Learner):
+    stands: list[Stand]
+
+    def _fit(self, targets: Targets, rough: bool) -> None:
+        wanted = targets.shapes - (0 if self.base_shapes is None else self.base_shapes)
+        shapes = np.zeros_like(wanted)
+        stand = Stand([], [])
+        for measure in tqdm(range(len(MEASURES)), "forest", disable=None, leave=False):
+            rows = targets.weights[:, measure] > 0
+            if not rows.any():  # Fine-tuning on data without this measure corrects nothing.
+                rows, wanted[:, measure] = targets.taught, 0
+            weights = np.maximum(targets.weights[rows, measure], 1e-6)
+            line = _fit_trend(self.features[rows], wanted[rows, measure], weights)
+            trend = line.predict(self.features)
+            inputs = tree_inputs(self.features, trend, shapes)
+            count, leaf_words = _TREES_AND_LEAF_WORDS[measure]
+            forest = RandomForestRegressor(
+                count,
+                min_samples_leaf=leaf_words,
+                max_features=0.3,
+                n_jobs=-1,
+                random_state=measure,
+            ).fit(inputs[rows], (wanted[:, measure] - trend)[rows], weights)
+            if measure == FFD:
+                shapes[:, FFD] = trend + _out_of_bag(forest, inputs, np.flatnonzero(rows))
+            stand.trends.append(line)
+            stand.trees.append(as_arrays(forest))
+        self.stands = [*(self.base.stands if isinstance(self.base, Predictor) else []), stand]
+
+    def shapes(self, rows: np.ndarray) -> np.ndarray:
+        shapes: np.ndarray = np.sum([s.predict(self.features[rows]) for s in self.stands], axis=0)
+        return shapes
+
+    def save(self, folder: Path) -> dict[str, Any]:
+        for number, stand in enumerate(self.stands):
+            stand.save(folder, number)
+        return {"stands": len(self.stands)}
+
+
+def _fit_trend(features: np.ndarray, wanted: np.ndarray, weights: np.ndarray) -> Trend:
+    ceiling = np.quantile(features, 0.999, axis=0)
+    ridge = Ridge(alpha=10).fit(trend_terms(features, ceiling), wanted, weights)
+    return Trend(ceiling, ridge.coef_, np.array(ridge.intercept_))
+
+
+def _out_of_bag(forest: RandomForestRegressor, inputs: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """Predict each word by the trees that never saw it, so that FFD is as wrong as in use."""
+    total, votes = np.zeros(len(inputs)), np.zeros(len(inputs))
+    for tree, drawn in zip(forest.estimators_, forest.estimators_samples_, strict=True):
+        unseen = np.ones(len(inputs))
+        unseen[rows[drawn]] = 0
+        total += tree.predict(inputs) * unseen
+        votes += unseen
+    mean: np.ndarray = total / np.maximum(votes, 1)
+    return mean
+
+
+def as_arrays(forest: RandomForestRegressor) -> Trees:
+    trees = [estimator.tree_ for estimator in forest.estimators_]
+    sizes = np.array([tree.node_count for tree in trees])
+    exact = np.concatenate([tree.threshold for tree in trees])
+    rounded = exact.astype(np.float32)
+    return Trees(
+        roots=np.cumsum(sizes) - sizes,
+        feature=np.concatenate([tree.feature for tree in trees]).clip(0).astype(np.uint8),
+        # Rounding a threshold up could carry it past the next value of the feature.
+        threshold=np.where(rounded > exact, np.nextafter(rounded, -np.inf), rounded),
+        to_right=np.concatenate(
+            [(tree.children_right - np.arange(tree.node_count)).clip(0) for tree in trees]
+        ).astype(np.int32),
+        value=np.concatenate([tree.value[:, 0, 0] for tree in trees]).astype(np.float16),
+    )
