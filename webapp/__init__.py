@@ -1,0 +1,1 @@
+"""The site, the API, the workers and the `dwellmap` command."""

@@ -1,0 +1,179 @@
+"""Commands that prepare data, and train and judge models."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from predictor import PREDICTORS, InputError
+from predictor.models.base import load_model, model_folder
+from predictor.models.folder import MANIFEST, SHIPPED
+from webapp.commands.options import (
+    Commands,
+    add_command,
+    add_model_option,
+    add_output_option,
+    output,
+)
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_DATA = Path("../shared/data")
+
+
+def add_commands(commands: Commands) -> None:
+    parser = add_command(commands, aggregate)
+    parser.add_argument("file", type=Path, help="a row for each reader and word")
+    add_output_option(parser)
+    parser.add_argument("--language", required=True, metavar="CODE")
+    parser.add_argument("--corpus", help="a name for the data (default: the file's)")
+    parser.add_argument("--split", choices=("train", "dev", "test"), help="one split for all texts")
+    columns = parser.add_argument_group("column names")
+    for option, default, meaning in (
+        ("reader", "reader", "who read"),
+        ("text", "text_id", "which text; several names may be joined by commas"),
+        ("position", "word_id", "the word's place in its text"),
+        ("word", "word", "the word"),
+        ("ffd", "ffd", "first fixation duration in ms"),
+        ("trt", "trt", "total reading time in ms"),
+    ):
+        columns.add_argument(
+            f"--{option}", default=default, metavar="NAME", help=f"{meaning} (default: {default})"
+        )
+
+    parser = _with_data(add_command(commands, train))
+    parser.add_argument("--predictor", choices=PREDICTORS, help="default: both")
+    parser.add_argument("--out", type=Path, default=Path("models"), metavar="DIR")
+    parser.add_argument(
+        "--fine-tune",
+        nargs="?",
+        const=SHIPPED,
+        type=Path,
+        metavar="DIR",
+        help="start from the shipped models, or from those in DIR",
+    )
+
+    parser = _with_data(add_command(commands, evaluate))
+    parser.add_argument("--predictor", choices=PREDICTORS, help="default: each in the folder")
+    add_model_option(parser)
+    parser.add_argument("--split", choices=("train", "dev", "test"), default="test")
+    what = parser.add_mutually_exclusive_group()
+    what.add_argument("--effects", action="store_true", help="test the classic effects instead")
+    what.add_argument(
+        "--left-out", action="store_true", help="retrain without whole corpora and languages"
+    )
+    what.add_argument("--save", action="store_true", help="keep the figures for the model card")
+
+    parser = _with_data(add_command(commands, papers))
+    parser.add_argument("systems", nargs="*", metavar="SYSTEM", help="default: all")
+    parser.add_argument("--out", type=Path, default=Path("papers"), metavar="DIR")
+    parser.add_argument("--epochs", type=int, help="in place of each set-up's own")
+    parser.add_argument("--per-measure", action="store_true", help="an adapter for each measure")
+    parser.add_argument(
+        "--language-adapters",
+        metavar="SOURCE",
+        help="a folder or AdapterHub name, with {language} for the code",
+    )
+
+    parser = _with_data(add_command(commands, norms))
+    parser.add_argument("--out", type=Path, default=Path("norms.npz"), metavar="FILE")
+
+
+def _with_data(parser: ArgumentParser) -> ArgumentParser:
+    parser.add_argument("--data", type=Path, default=_DATA, help="default: %(default)s")
+    return parser
+
+
+def aggregate(options: Namespace) -> None:
+    """Average a per-reader word report into a training table."""
+    from predictor.tables.writing import PLAIN_CSV
+    from predictor.training import aggregate as reports
+
+    columns = reports.ReportColumns(
+        options.reader,
+        options.text.split(","),
+        options.position,
+        options.word,
+        options.ffd,
+        options.trt,
+    )
+    corpus = options.corpus or options.file.stem
+    with output(options.out, options.file) as out:
+        table = reports.aggregate(options.file, columns, corpus, options.language, options.split)
+        cells = table.astype(object).where(table.notna(), None)
+        kinds: dict[str, type] = {
+            name: str if kind == "str" else float for name, kind in table.dtypes.items()
+        }
+        PLAIN_CSV.write(kinds, cells.itertuples(index=False), out)
+
+
+def train(options: Namespace) -> None:
+    """Train or fine-tune the predictors on eye-tracking data."""
+    from predictor.training import train as training
+    from predictor.training.corpora import load_dataset
+
+    data = load_dataset(options.data)
+    for corpus, r in training.suspect_corpora(data).items():
+        print(
+            f"Warning: reading times in {corpus} hardly follow word length (r = {r:.2f}). "
+            "Check that its labels sit on the right words.",
+            file=sys.stderr,
+        )
+    for predictor in [options.predictor] if options.predictor else reversed(PREDICTORS):
+        base = load_model(predictor, options.fine_tune) if options.fine_tune else None
+        r = training.train(predictor, data, options.out, base)
+        _show(f"Wrote {options.out / predictor}", r.reset_index(name="cross-validated trt_r"))
+
+
+def evaluate(options: Namespace) -> None:
+    """Score the predictors on held-out data, beside word length alone."""
+    from predictor.models.card import save_figures
+    from predictor.training import evaluation
+    from predictor.training.corpora import load_dataset
+    from predictor.training.effects import measure_effects
+
+    if options.save and options.split != "test":
+        raise InputError("The model card shows the test split, so --save cannot take another.")
+    held = [name for name in PREDICTORS if (model_folder(name, options.model) / MANIFEST).exists()]
+    predictors = [options.predictor] if options.predictor else held or PREDICTORS
+    if options.effects:
+        for model in (load_model(predictor, options.model) for predictor in predictors):
+            _show(model.manifest.version, measure_effects(model))
+        return
+    data = load_dataset(options.data)
+    for predictor in predictors:
+        if options.left_out:
+            _show(f"{predictor}, retrained", evaluation.evaluate_left_out(predictor, data))
+            continue
+        model = load_model(predictor, options.model)
+        table = evaluation.evaluate(model, data, options.split)
+        sds = list(table.filter(like="_sd_").columns)
+        _show(f"{model.manifest.version} on {options.split}", table.drop(columns=sds))
+        _show("SDs across readers", table[["corpus", "language", *sds]].dropna(thresh=3))
+        if options.save:
+            save_figures(model.folder, table.round(4).to_json(orient="records", indent=1))
+
+
+def papers(options: Namespace) -> None:
+    """Run the systems of the two CMCL 2022 papers on the shared task."""
+    from predictor.papers.run import SYSTEMS, Reproduction
+
+    reproduction = Reproduction(
+        options.data, options.out, options.epochs, options.per_measure, options.language_adapters
+    )
+    for title, table in reproduction.run(options.systems or SYSTEMS):
+        _show(title, table)
+
+
+def norms(options: Namespace) -> None:
+    """Estimate concreteness and imageability in every language from the Glasgow norms."""
+    from predictor.training.norms import estimate_norms
+
+    for name, r in estimate_norms(options.data / "norms" / "glasgow.csv", options.out).items():
+        print(f"{name}: held-out r = {r:.3f}")
+
+
+def _show(title: str, table: "pd.DataFrame") -> None:
+    rounded = table.round({name: 1 if name.endswith("_ms") else 3 for name in table.columns})
+    print(title, rounded.to_string(index=False, na_rep="-"), "", sep="\n", flush=True)

@@ -1,0 +1,85 @@
+"""`dwellmap score`: a table in, the same table with predictions out."""
+
+import sys
+from argparse import Namespace
+from pathlib import Path
+
+from tqdm import tqdm
+
+from predictor import PREDICTORS, InputError
+from predictor.languages import get_language
+from predictor.models.base import load_model
+from predictor.tables.insights import Insights, as_table
+from predictor.tables.limits import DEFAULT_LIMITS, Limits
+from predictor.tables.output import Output
+from predictor.tables.passages import Corpus
+from predictor.tables.reading import open_table
+from predictor.tables.results import score_corpus
+from predictor.tables.roles import IGNORED, ROLES, chosen_names, guess_roles
+from predictor.tables.writing import FORMATS, PLAIN_CSV, Format
+from webapp.commands.options import (
+    Commands,
+    add_command,
+    add_model_option,
+    add_output_option,
+    output,
+)
+
+
+def add_commands(commands: Commands) -> None:
+    parser = add_command(commands, score)
+    parser.add_argument("file", type=Path, help="CSV, TSV, XLSX or plain text; - reads a pipe")
+    add_output_option(parser)
+    parser.add_argument("--format", choices=FORMATS, help="default: by the ending of --out, or csv")
+    parser.add_argument("--predictor", choices=PREDICTORS, default=PREDICTORS[0])
+    parser.add_argument("--language", metavar="CODE", help="for rows that name none")
+    add_model_option(parser)
+    parser.add_argument("--sheet", help="the sheet of a workbook that has several")
+    parser.add_argument("--insights", type=Path, metavar="DIR", help="write summary tables here")
+    parser.add_argument("--max-mb", type=int, default=DEFAULT_LIMITS.megabytes, metavar="N")
+    parser.add_argument("--max-words", type=int, default=DEFAULT_LIMITS.words, metavar="N")
+    columns = parser.add_argument_group("column roles", "These replace the guesses from the names.")
+    meanings = {name: role.meaning for name, role in ROLES.items()} | {IGNORED: "only passed on"}
+    for name, meaning in meanings.items():
+        option = "--ignore-column" if name == IGNORED else f"--{name}-column"
+        columns.add_argument(
+            option, action="append", dest=f"{name}_column", metavar="NAME", help=meaning
+        )
+
+
+def score(options: Namespace) -> None:
+    """Add predicted reading times to a table or a text file."""
+    named = {role: getattr(options, f"{role}_column") for role in (*ROLES, IGNORED)}
+    choices = {role: names for role, names in named.items() if names}
+    language = get_language(options.language).code if options.language else None
+    limits = Limits(options.max_mb, options.max_words)
+    source = Path("/dev/stdin") if str(options.file) == "-" else options.file
+    form = _format(options)
+
+    with (
+        output(options.out, source) as out,
+        open_table(source, chosen_names(choices), options.sheet, limits) as table,
+    ):
+        corpus = Corpus(table, guess_roles(table, choices), language, limits)
+        if options.insights:
+            options.insights.mkdir(parents=True, exist_ok=True)
+        model = load_model(options.predictor, options.model)
+        layout, insights = Output(corpus, model.manifest.version), Insights(corpus)
+        with tqdm(total=corpus.words, unit=" words", delay=1, disable=None, leave=False) as bar:
+            scored = insights.watch(score_corpus(model, corpus, bar.update))
+            form.write(layout.columns, layout.rows(scored), out)
+
+    tables = insights.tables()
+    for problem in tables.get("unscored", []):
+        print(f"{problem['rows']:,} row(s) left blank: {problem['reason']}", file=sys.stderr)
+    for name, records in tables.items() if options.insights else ():
+        with output(options.insights / f"{name}.csv", source) as out:
+            FORMATS["csv"].write(*as_table(records), out)
+
+
+def _format(options: Namespace) -> Format:
+    ending = options.out.suffix[1:].lower() if options.out else ""
+    if not options.format and ending in ("xls", "ods", "tsv", "json"):
+        raise InputError(f"Cannot write .{ending} files. Use one of: {', '.join(FORMATS)}.")
+    name = options.format or (ending if ending in FORMATS else "csv")
+    return PLAIN_CSV if name == "csv" and not options.out else FORMATS[name]

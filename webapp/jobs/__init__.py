@@ -1,0 +1,1 @@
+"""Jobs: how they are made, split into steps, stored and watched."""

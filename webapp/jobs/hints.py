@@ -1,0 +1,73 @@
+"""Tells whoever watches a job to look at the database again."""
+
+import asyncio
+import contextlib
+import logging
+import threading
+from collections.abc import AsyncIterator, Awaitable, Callable
+from functools import cache
+
+from channels.layers import get_channel_layer
+from django.conf import settings
+
+logger = logging.getLogger(__name__)
+
+_LOOK_ANYWAY_SECONDS = 1.0
+_server_loop: asyncio.AbstractEventLoop | None = None
+
+
+def send_hint(job_id: int) -> None:
+    """From any thread, without waiting."""
+    # The in-memory layer wakes a receiver only when it is sent to on the receiver's own loop.
+    loop = _sender_loop() if settings.REDIS_URL else _server_loop
+    if loop and not loop.is_closed():
+        sending = get_channel_layer().group_send(_group(job_id), {"type": "hint"})
+        asyncio.run_coroutine_threadsafe(sending, loop)
+
+
+@contextlib.asynccontextmanager
+async def hints(job_id: int) -> AsyncIterator[Callable[[], Awaitable[None]]]:
+    """Gives a function that waits for the next hint, or a moment if hints are being lost."""
+    global _server_loop
+    _server_loop = asyncio.get_running_loop()
+    arrived, subscribed = asyncio.Event(), asyncio.Event()
+
+    async def listen() -> None:
+        layer = get_channel_layer()
+        try:
+            channel = await layer.new_channel()
+            await layer.group_add(_group(job_id), channel)
+            try:
+                while True:
+                    subscribed.set()
+                    await layer.receive(channel)
+                    arrived.set()
+            finally:
+                await layer.group_discard(_group(job_id), channel)
+        except Exception as error:
+            logger.warning("The channel layer failed, so this client is polled for: %r", error)
+            subscribed.set()
+
+    async def wait(event: asyncio.Event = arrived) -> None:
+        with contextlib.suppress(TimeoutError):
+            await asyncio.wait_for(event.wait(), _LOOK_ANYWAY_SECONDS)
+        event.clear()
+
+    listener = asyncio.create_task(listen())
+    try:
+        await wait(subscribed)
+        yield wait
+    finally:
+        listener.cancel()
+
+
+def _group(job_id: int) -> str:
+    return f"job.{job_id}"
+
+
+@cache
+def _sender_loop() -> asyncio.AbstractEventLoop:
+    """One lasting loop keeps one Redis connection, where a loop for each hint would open one."""
+    loop = asyncio.new_event_loop()
+    threading.Thread(target=loop.run_forever, name="hints", daemon=True).start()
+    return loop

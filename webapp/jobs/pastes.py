@@ -1,0 +1,80 @@
+"""A paste, from the text as sent to its numbered chunks of scores."""
+
+from dataclasses import astuple
+from itertools import islice
+
+from django.conf import settings
+from django.db import transaction
+
+from predictor import PREDICTORS, InputError
+from predictor.languages import get_language
+from predictor.models.base import Model, check_predictor
+from predictor.scoring import in_chunks, place_words, score_sentences
+from predictor.text.prepare import prepare_text
+from predictor.text.sentences import Sentence
+from webapp.celery import PASTES
+from webapp.jobs import steps
+from webapp.models import Job, Paste, Step, pack, unpack
+
+_FIRST_CHUNK_WORDS, _LARGEST_CHUNK_WORDS = 24, 400
+
+
+class TooLongError(InputError):
+    def __init__(self, length: int | None = None) -> None:
+        size = f"has {length:,} characters" if length else "is too long"
+        super().__init__(
+            f"This text {size}: the limit is {settings.MAX_PASTE_CHARACTERS:,} characters. "
+            "Shorten it, or upload it as a file."
+        )
+
+
+def new_paste(text: str, language: str | None, predictor: str | None) -> Job:
+    """A checked job that is not saved yet."""
+    if len(text) > settings.MAX_PASTE_CHARACTERS:
+        raise TooLongError(len(text))
+    return Job(
+        kind=Job.Kind.PASTE,
+        chosen_language=get_language(language).code if language else "",
+        predictor=check_predictor(predictor or PREDICTORS[0]),
+        expires_at=steps.expiry(settings.KEEP_PASTE_HOURS),
+    )
+
+
+@transaction.atomic
+def submit(job: Job, text: str) -> None:
+    steps.start(job)
+    Paste.objects.create(job=job, text=pack(text))
+
+
+def plan(job: Job, step: Step) -> None:
+    text = unpack(job.paste.text)
+    prepared = prepare_text(text, job.chosen_language)
+    spans = iter(prepared.spans)
+    chunks: list[Step] = []
+    for sentences in in_chunks(prepared.sentences, len, _FIRST_CHUNK_WORDS, _LARGEST_CHUNK_WORDS):
+        words = sum(map(len, sentences))
+        data = {"spans": list(islice(spans, words)), "sentences": list(map(astuple, sentences))}
+        chunks.append(
+            Step(
+                job=job,
+                kind=Step.Kind.SCORE,
+                number=len(chunks) + 1,
+                queue=PASTES,
+                words=words,
+                data=pack(data),
+            )
+        )
+    with steps.holding(step):
+        Job.objects.filter(pk=job.pk).update(
+            language=prepared.language.code, total_words=len(prepared.spans)
+        )
+        steps.add_steps(chunks)
+        steps.finish(job, step)
+
+
+def score(job: Job, step: Step, model: Model) -> None:
+    data = unpack(step.data)
+    scores = score_sentences(model, [Sentence(*fields) for fields in data["sentences"]])
+    words = place_words(unpack(job.paste.text), data["spans"], scores)
+    with steps.holding(step):
+        steps.finish(job, step, pack(words))

@@ -1,0 +1,125 @@
+"""A job's life: starting it, claiming and finishing its steps, and ending it."""
+
+import contextlib
+import logging
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+
+from django.db import transaction
+from django.db.models import F, QuerySet
+from django.utils import timezone
+from kombu.exceptions import OperationalError
+
+from webapp.celery import FILES, PASTES, WORK, app
+from webapp.jobs.hints import send_hint
+from webapp.models import Job, Step, printable
+
+logger = logging.getLogger(__name__)
+
+
+class StoppedError(Exception):
+    """The job was cancelled or deleted, or the step now belongs to another worker."""
+
+
+def expiry(hours: int) -> datetime:
+    return timezone.now() + timedelta(hours=hours)
+
+
+def start(job: Job) -> None:
+    """Call inside the transaction that makes the job ready."""
+    job.state, job.started_at, job.queued_at = Job.State.RUNNING, timezone.now(), timezone.now()
+    job.save()
+    queue = PASTES if job.kind == Job.Kind.PASTE else FILES
+    job.steps.create(kind=Step.Kind.PLAN, queue=queue)
+    enqueue(job.pk, queue)
+
+
+def enqueue(job_id: int, queue: str) -> None:
+    """Ask any worker for the job's next step, once the present transaction has committed."""
+
+    def send() -> None:
+        try:
+            app.send_task(WORK, (job_id, queue), queue=queue, retry=False)
+        except OperationalError as error:  # The workers' sweep sends it again.
+            logger.warning("The queue cannot be reached: %s", error)
+
+    transaction.on_commit(send)
+
+
+def waiting(job_id: int, queue: str) -> QuerySet[Step]:
+    return Step.objects.filter(job_id=job_id, queue=queue, done=False, worker="").order_by("number")
+
+
+def claim(job: Job, queue: str, worker: str) -> Step | None:
+    """Take the next step, and put the job back in the queue if it has more.
+
+    So a job keeps one message in the queue: jobs take turns, and idle workers join in.
+    """
+    with transaction.atomic():
+        if not _lock_running(job.pk, queued_at=timezone.now()):
+            return None
+        found = list(waiting(job.pk, queue).values_list("pk", flat=True)[:2])
+        if not found:
+            return None
+        first, *more = found
+        Step.objects.filter(pk=first).update(worker=worker, attempts=F("attempts") + 1)
+        if more:
+            enqueue(job.pk, queue)
+        return Step.objects.get(pk=first)
+
+
+@contextlib.contextmanager
+def holding(step: Step) -> Iterator[None]:
+    """A transaction that opens only while the step is still this worker's."""
+    with transaction.atomic():
+        mine = Step.objects.filter(pk=step.pk, attempts=step.attempts, done=False).exclude(
+            worker=""
+        )
+        if not _lock_running(step.job_id) or not mine.exists():
+            raise StoppedError
+        yield
+    send_hint(step.job_id)
+
+
+def add_steps(steps: list[Step]) -> None:
+    """Call while `holding`. A planner that starts again adds the same steps, to no effect."""
+    job_id, queue = steps[0].job_id, steps[0].queue
+    if not waiting(job_id, queue).exists():
+        enqueue(job_id, queue)
+    Step.objects.bulk_create(steps, ignore_conflicts=True)
+
+
+def finish(job: Job, step: Step, data: bytes = b"") -> None:
+    """Call while `holding`, whose lock keeps two last steps from each waiting for the other."""
+    Step.objects.filter(pk=step.pk).update(done=True, data=data)
+    this = Job.objects.filter(pk=job.pk)
+    this.update(done_words=F("done_words") + step.words)
+    if job.steps.filter(done=False).exists():
+        return
+    if job.kind == Job.Kind.TABLE and step.kind != Step.Kind.SUMMARISE:
+        add_steps([Step(job=job, kind=Step.Kind.SUMMARISE, queue=FILES)])
+    else:
+        this.update(state=Job.State.DONE)
+
+
+def fail(job_id: int, fault: Job.Fault, message: str) -> None:
+    _lock_running(job_id, state=Job.State.FAILED, fault=fault, error=printable(message))
+    send_hint(job_id)
+
+
+def cancel(job_id: int) -> None:
+    _lock_running(job_id, state=Job.State.CANCELLED)
+    send_hint(job_id)
+
+
+def delete(job_id: int) -> None:
+    with transaction.atomic():
+        _lock_running(job_id)
+        Job.objects.filter(pk=job_id).delete()
+    send_hint(job_id)
+
+
+def _lock_running(job_id: int, **changes: object) -> bool:
+    """Update the job if it is running. In a transaction, its row stays locked until the end."""
+    running = Job.objects.filter(pk=job_id, state=Job.State.RUNNING)
+    return bool(running.update(**(changes or {"state": Job.State.RUNNING})))

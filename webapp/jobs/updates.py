@@ -1,0 +1,76 @@
+"""What a client is told of a job. Sockets, polling and the API all read it from here."""
+
+from collections.abc import AsyncGenerator
+from typing import Any
+
+from channels.db import database_sync_to_async
+from django.utils import timezone
+
+from webapp.jobs.availability import availability, obstacle
+from webapp.jobs.hints import hints
+from webapp.models import Job, Step, unpack
+
+GONE = "gone"
+_CHUNKS_AN_UPDATE = 4
+
+Update = dict[str, Any]
+
+
+def describe(job: Job) -> Update:
+    running = job.state == Job.State.RUNNING
+    seconds_left = None
+    if running and job.started_at and job.done_words:
+        pace = (timezone.now() - job.started_at).total_seconds() / job.done_words
+        seconds_left = round(pace * max(job.total_words - job.done_words, 0))
+    return {
+        "state": job.state,
+        "error": job.error or None,
+        "waiting": (running and obstacle(availability(job.predictor))) or None,
+        "predictor": job.predictor or None,
+        "model": job.model_version or None,
+        "done_words": job.done_words,
+        "total_words": job.total_words,
+        "seconds_left": seconds_left,
+        "expires_at": job.expires_at.isoformat(timespec="seconds"),
+    }
+
+
+def read_update(job_id: int, after: int) -> Update:
+    """The job's state, and a paste's next chunks after number `after`, in order and gapless.
+
+    `last` says that nothing more will come.
+    """
+    # The job is read first, so a state of "done" is never newer than the chunks.
+    job = Job.kept().filter(pk=job_id).first()
+    if job is None:
+        return {"state": GONE, "error": "This result has been deleted.", "chunks": [], "last": True}
+    chunks = []
+    if job.kind == Job.Kind.PASTE and job.model_version:
+        following = job.steps.filter(kind=Step.Kind.SCORE, number__gt=after).order_by("number")
+        for step in following[:_CHUNKS_AN_UPDATE]:
+            if not step.done:
+                break
+            chunks.append({"number": step.number, "words": unpack(step.data)})
+    return describe(job) | {
+        "fault": job.fault or None,
+        "language": job.language or None,
+        "detected": not job.chosen_language,
+        "stand_in": job.stand_in,
+        "chunks": chunks,
+        "last": job.state != Job.State.RUNNING and len(chunks) < _CHUNKS_AN_UPDATE,
+    }
+
+
+async def watch(job_id: int, after: int = 0) -> AsyncGenerator[Update, None]:
+    """Updates until the last. Reading waits for the caller, so a slow client loses nothing."""
+    async with hints(job_id) as next_hint:
+        previous = None
+        while True:
+            update = await database_sync_to_async(read_update)(job_id, after)
+            if update != previous:
+                yield update
+            if update["last"]:
+                return
+            previous, after = update | {"chunks": []}, after + len(update["chunks"])
+            if len(update["chunks"]) < _CHUNKS_AN_UPDATE:
+                await next_hint()

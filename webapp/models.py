@@ -1,0 +1,166 @@
+"""The database is the truth. Queue messages and socket hints may be lost or doubled freely."""
+
+import json
+import secrets
+import zlib
+from datetime import timedelta
+from typing import Any
+
+from django.db import models
+from django.utils import timezone
+
+WORKER_SILENCE = timedelta(seconds=20)
+"""A worker that has not reported for this long is taken for dead, and its steps are freed."""
+
+
+def pack(value: object) -> bytes:
+    """Users' text is stored this way, as PostgreSQL's text types refuse some characters."""
+    return zlib.compress(json.dumps(value, separators=(",", ":")).encode(), 1)
+
+
+def unpack(data: bytes | memoryview) -> Any:
+    return json.loads(zlib.decompress(data))
+
+
+def printable(text: str) -> str:
+    """For the short labels that are stored as text."""
+    return text.replace("\0", "").encode(errors="replace").decode()
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(24)
+
+
+class Job(models.Model):
+    """A paste or an uploaded table. Its token is the only way to it."""
+
+    class Kind(models.TextChoices):
+        PASTE = "paste"
+        TABLE = "table"
+
+    class State(models.TextChoices):
+        DRAFT = "draft"
+        RUNNING = "running"
+        DONE = "done"
+        FAILED = "failed"
+        CANCELLED = "cancelled"
+
+    class Fault(models.TextChoices):
+        INPUT = "input"
+        UNAVAILABLE = "unavailable"
+        INTERNAL = "internal"
+
+    token = models.CharField(max_length=32, unique=True, default=new_token)
+    kind = models.CharField(max_length=10, choices=Kind)
+    state = models.CharField(max_length=10, choices=State, default=State.DRAFT, db_index=True)
+    fault = models.CharField(max_length=12, choices=Fault, blank=True)
+    error = models.TextField(blank=True)
+    predictor = models.CharField(max_length=20, blank=True)
+    stand_in = models.BooleanField(default=False)
+    """The forest answers because the adapter was not ready."""
+    model_version = models.CharField(max_length=40, blank=True)
+    chosen_language = models.CharField(max_length=10, blank=True)
+    language = models.CharField(max_length=10, blank=True)
+    total_words = models.PositiveIntegerField(default=0)
+    done_words = models.PositiveIntegerField(default=0)
+    started_at = models.DateTimeField(null=True)
+    queued_at = models.DateTimeField(null=True)
+    expires_at = models.DateTimeField(db_index=True)
+
+    @classmethod
+    def kept(cls) -> "models.QuerySet[Job]":
+        return cls.objects.filter(expires_at__gt=timezone.now())
+
+
+class Paste(models.Model):
+    job = models.OneToOneField(Job, models.CASCADE, primary_key=True)
+    text = models.BinaryField()
+
+
+class Upload(models.Model):
+    job = models.OneToOneField(Job, models.CASCADE, primary_key=True)
+    name = models.TextField()
+    preview = models.BinaryField()
+    """The header and the first rows."""
+    roles = models.JSONField()
+    expected_names = models.BinaryField()
+    """The column names that helped to find the header, so that it is found again."""
+
+
+class FilePart(models.Model):
+    """Uploads live in the database so that workers need no shared disk."""
+
+    job = models.ForeignKey(Job, models.CASCADE, related_name="parts")
+    number = models.PositiveIntegerField()
+    data = models.BinaryField()
+
+
+class Step(models.Model):
+    """A piece of a job that one worker claims: planning it, scoring a chunk, or summing up."""
+
+    class Kind(models.TextChoices):
+        PLAN = "plan"
+        SCORE = "score"
+        SUMMARISE = "summarise"
+
+    job = models.ForeignKey(Job, models.CASCADE, related_name="steps", db_index=False)
+    kind = models.CharField(max_length=10, choices=Kind)
+    number = models.PositiveIntegerField(default=0)
+    queue = models.CharField(max_length=10)
+    words = models.PositiveIntegerField(default=0)
+    worker = models.CharField(max_length=32, blank=True)
+    attempts = models.PositiveSmallIntegerField(default=0)
+    done = models.BooleanField(default=False)
+    data = models.BinaryField(default=b"")
+    """What to score; once done, a paste's scores."""
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["job", "kind", "number"], name="step_once")]
+        indexes = [
+            models.Index(
+                fields=["job", "queue", "number"], condition=models.Q(done=False), name="open_steps"
+            )
+        ]
+
+
+class ScoredText(models.Model):
+    """One distinct text of a table."""
+
+    job = models.ForeignKey(Job, models.CASCADE, related_name="texts", db_index=False)
+    number = models.PositiveIntegerField()
+    digest = models.CharField(max_length=24)
+    label = models.TextField()
+    opening = models.TextField()
+    language = models.CharField(max_length=10)
+    words = models.PositiveIntegerField()
+    expected_ms = models.FloatField()
+    result = models.BinaryField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["job", "digest"], name="text_once")]
+        indexes = [
+            models.Index(fields=["job", "number"]),
+            models.Index(fields=["job", "expected_ms"]),
+        ]
+
+
+class Insight(models.Model):
+    """A summary table of a finished upload."""
+
+    job = models.ForeignKey(Job, models.CASCADE, related_name="insights")
+    name = models.CharField(max_length=20)
+    rows = models.PositiveIntegerField()
+    records = models.BinaryField()
+
+
+class Worker(models.Model):
+    """A worker process, as it last described itself."""
+
+    name = models.CharField(max_length=32, primary_key=True)
+    seen_at = models.DateTimeField()
+    predictors = models.JSONField()
+    """By name: `state`, and `version`, `progress` or `reason`."""
+
+    @classmethod
+    def alive(cls) -> "models.QuerySet[Worker]":
+        return cls.objects.filter(seen_at__gt=timezone.now() - WORKER_SILENCE)

@@ -1,0 +1,99 @@
+"""Every setting. `REDIS_URL` chooses between one process and separate workers."""
+
+from pathlib import Path
+from typing import Any
+
+import dj_database_url
+
+from predictor.tables.limits import DEFAULT_LIMITS, Limits
+from webapp import environment as env
+
+DATA_DIR = env.data_folder("DWELLMAP_DATA_DIR")
+MODEL_DIR = env.text("DWELLMAP_MODEL_DIR") or None
+REDIS_URL = env.url("REDIS_URL", "redis", "rediss")
+KEEP_PASTE_HOURS = env.number("DWELLMAP_KEEP_PASTE_HOURS", 24)
+KEEP_UPLOAD_HOURS = env.number("DWELLMAP_KEEP_UPLOAD_HOURS", 168)
+MAX_PASTE_CHARACTERS = env.number("DWELLMAP_MAX_PASTE_CHARACTERS", 100_000)
+UPLOAD_LIMITS = Limits(
+    env.number("DWELLMAP_MAX_UPLOAD_MB", DEFAULT_LIMITS.megabytes),
+    env.number("DWELLMAP_MAX_UPLOAD_WORDS", DEFAULT_LIMITS.words),
+)
+
+DEBUG = False
+SECRET_KEY = env.text("DWELLMAP_SECRET_KEY") or env.generated_secret(DATA_DIR / "secret-key")
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+ALLOWED_HOSTS += env.text("DWELLMAP_ALLOWED_HOSTS").replace(",", " ").split()
+# In JSON, one character may take twelve bytes.
+DATA_UPLOAD_MAX_MEMORY_SIZE = 12 * MAX_PASTE_CHARACTERS + 100_000
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 2_100
+DATA_UPLOAD_MAX_NUMBER_FILES = 1
+CSRF_COOKIE_NAME = "dwellmap_csrf"
+CSRF_COOKIE_AGE = None
+
+INSTALLED_APPS = ["webapp", "django.contrib.humanize"]
+MIDDLEWARE = [
+    "webapp.views.guards.private_responses",
+    "django.middleware.security.SecurityMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+ROOT_URLCONF = "webapp.urls"
+STATIC_URL = "/static/"
+STATIC_DIR = Path(__file__).parent / "static"
+TEMPLATES = [{"BACKEND": "django.template.backends.django.DjangoTemplates", "APP_DIRS": True}]
+TIME_ZONE = "UTC"
+USE_I18N = False
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+_database: Any
+if _url := env.url("DATABASE_URL", "postgres", "postgresql"):
+    _database = dj_database_url.parse(_url)
+    _database.setdefault("OPTIONS", {})["pool"] = {"min_size": 1, "max_size": 16}
+    _database["CONN_HEALTH_CHECKS"] = True
+else:
+    _database = {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": env.private_file(DATA_DIR / "dwellmap.sqlite3"),
+        "OPTIONS": {
+            # Otherwise a transaction that reads and then writes fails at once as locked.
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 60,
+            "init_command": (
+                "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; PRAGMA secure_delete=ON"
+            ),
+        },
+    }
+DATABASES = {"default": _database}
+
+_layer: dict[str, Any]
+if REDIS_URL:
+    # The core Redis layer drops idle sockets and bursts. This one has no replay, and needs none.
+    _layer = {
+        "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
+        "CONFIG": {"hosts": [REDIS_URL], "prefix": "dwellmap"},
+    }
+    CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = {"global_keyprefix": "dwellmap:"}
+else:
+    _layer = {"BACKEND": "channels.layers.InMemoryChannelLayer"}
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.005}
+CHANNEL_LAYERS = {"default": _layer}
+CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"()": "webapp.logs.WithoutLinks"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {
+        "webapp": {"level": "INFO"},
+        "django": {"handlers": [], "level": "ERROR"},
+        "phonemizer": {"level": "ERROR"},
+    },
+}

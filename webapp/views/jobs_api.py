@@ -1,0 +1,93 @@
+"""The API for tables: create, watch, cancel, download and delete a job."""
+
+from pathlib import PurePath
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
+from django.http import StreamingHttpResponse as Streamed
+from django.urls import reverse
+from django.utils.http import content_disposition_header
+
+from predictor import InputError
+from predictor.tables.roles import Choices
+from predictor.tables.writing import FORMATS
+from webapp.jobs import downloads, steps, uploads
+from webapp.jobs.updates import describe
+from webapp.models import Job, unpack
+from webapp.views.endpoints import endpoint, error, find_job, json_object
+
+
+@endpoint("POST")
+def create(request: HttpRequest) -> JsonResponse:
+    file = request.FILES.get("file")
+    if file is None:
+        raise InputError("Send the table as the multipart field 'file'.")
+    form = request.POST
+    draft = uploads.store(file, form.get("sheet"), _choices(form.get("columns") or "{}"))
+    try:
+        uploads.start(draft, draft.upload.roles, form.get("language"), form.get("predictor"))
+    except InputError:
+        steps.delete(draft.pk)
+        raise
+    location = reverse("job", args=[draft.token])
+    return JsonResponse(_described(draft), status=201, headers={"Location": location})
+
+
+@endpoint("GET", "DELETE")
+def job(request: HttpRequest, token: str) -> HttpResponse:
+    found = find_job(token, Job.Kind.TABLE)
+    if request.method == "DELETE":
+        steps.delete(found.pk)
+        return HttpResponse(status=204)
+    return JsonResponse(_described(found))
+
+
+@endpoint("POST")
+def cancel(request: HttpRequest, token: str) -> JsonResponse:
+    steps.cancel(find_job(token, Job.Kind.TABLE).pk)
+    return JsonResponse(_described(find_job(token)))
+
+
+@endpoint("GET")
+def download(request: HttpRequest, token: str) -> HttpResponseBase:
+    found = find_job(token, Job.Kind.TABLE)
+    ending, table = request.GET.get("format", "csv"), request.GET.get("table")
+    if ending not in FORMATS:
+        raise InputError(f"The format must be one of: {', '.join(FORMATS)}.")
+    if found.state != Job.State.DONE:
+        return error(409, found.error or f"The job is {found.state}, so there is no whole result.")
+    if table and table not in (names := _table_names(found)):
+        raise InputError(f"The table must be one of: {', '.join(names)}.")
+    insight = found.insights.get(name=table) if table else None
+
+    stem = "".join(char for char in PurePath(found.upload.name).stem if char.isprintable())
+    disposition = content_disposition_header(True, f"{stem}-{table or 'dwellmap'}.{ending}")
+    return Streamed(
+        downloads.download(found, insight, FORMATS[ending]),
+        content_type=FORMATS[ending].media_type,
+        headers={"Content-Disposition": disposition},
+    )
+
+
+def _described(found: Job) -> dict[str, Any]:
+    columns = zip(unpack(found.upload.preview)[0], found.upload.roles, strict=True)
+    return describe(found) | {
+        "id": found.token,
+        "page": reverse("result", args=[found.token]),
+        "columns": [{"name": name, "role": role} for name, role in columns],
+        "tables": _table_names(found),
+    }
+
+
+def _table_names(found: Job) -> list[str]:
+    return list(found.insights.order_by("pk").values_list("name", flat=True))
+
+
+def _choices(source: str) -> Choices:
+    choices = json_object(source, "The field 'columns'")
+    for names in choices.values():
+        if not all(
+            isinstance(name, str) for name in (names if isinstance(names, list) else [names])
+        ):
+            raise InputError("In 'columns', give each role a column name or a list of them.")
+    return choices

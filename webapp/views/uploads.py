@@ -1,0 +1,116 @@
+"""The pages of an upload: choosing a file, checking its columns, and browsing its results."""
+
+from itertools import accumulate
+
+from django.core.paginator import Paginator
+from django.db.models import F
+from django.db.models.functions import Greatest
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from predictor import LANGUAGES, InputError
+from predictor.scoring import place_words
+from predictor.tables.results import Result
+from predictor.tables.roles import IGNORED, ROLES
+from predictor.tables.writing import FORMATS
+from webapp.jobs import steps, uploads
+from webapp.models import Job, unpack
+from webapp.views import plots
+from webapp.views.endpoints import endpoint, find_job
+from webapp.views.pages import page_context
+
+_TEXTS_A_PAGE = 10
+_SHOWN_ROWS = 15
+_ORDERS = {
+    "file": F("number").asc(),
+    "slowest": F("expected_ms").desc(),
+    "quickest": F("expected_ms").asc(),
+    "per-word": (F("expected_ms") / Greatest(F("words"), 1)).desc(),
+}
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def upload(request: HttpRequest) -> HttpResponse:
+    problem = None
+    if request.method == "POST":
+        try:
+            if "file" not in request.FILES:
+                raise InputError("Choose a file first.")
+            job = uploads.store(request.FILES.getlist("file")[0], request.POST.get("sheet"))
+            return redirect("columns", job.token)
+        except InputError as error:
+            problem = str(error)
+    context = page_context() | {"problem": problem}
+    return render(request, "upload.html", context, status=400 if problem else 200)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def columns(request: HttpRequest, token: str) -> HttpResponse:
+    job = find_job(token, Job.Kind.TABLE)
+    roles, problem = job.upload.roles, None
+    if request.method == "POST":
+        roles = request.POST.getlist("role")
+        try:
+            uploads.start(job, roles, request.POST.get("language"), request.POST.get("predictor"))
+            return redirect("result", token)
+        except InputError as error:
+            problem = str(error)
+    header, *rows = unpack(job.upload.preview)
+    context = page_context() | {
+        "job": job,
+        "problem": problem,
+        "columns": list(zip(header, [*roles, *[IGNORED] * len(header)], strict=False)),
+        "rows": rows,
+        "roles": ROLES,
+    }
+    return render(request, "columns.html", context, status=400 if problem else 200)
+
+
+@require_POST
+def cancel(request: HttpRequest, token: str) -> HttpResponse:
+    steps.cancel(find_job(token, Job.Kind.TABLE).pk)
+    return redirect("result", token)
+
+
+@require_safe
+def texts(request: HttpRequest, token: str) -> HttpResponse:
+    order = _ORDERS.get(request.GET.get("order", ""), _ORDERS["file"])
+    scored = find_job(token, Job.Kind.TABLE).texts.defer("result").order_by(order, "number")
+    page = Paginator(scored, _TEXTS_A_PAGE).get_page(request.GET.get("page"))
+    return render(request, "parts/texts.html", {"page": page})
+
+
+@endpoint("GET")
+def text(request: HttpRequest, token: str, number: int) -> JsonResponse:
+    """One text of a table, in the shape that the heatmap draws."""
+    scored = find_job(token, Job.Kind.TABLE).texts.filter(number=number).first()
+    if scored is None or not scored.language:
+        raise Http404
+    result = Result.from_bytes(bytes(scored.result))
+    gap = " " if LANGUAGES[result.language].segmenter == "spaces" else ""
+    starts = accumulate((len(word + gap) for word in result.words), initial=0)
+    spans = [(start, start + len(word)) for word, start in zip(result.words, starts, strict=False)]
+    whole = gap.join(result.words)
+    words = place_words(whole, spans, result.scores)
+    return JsonResponse(
+        {"label": scored.label, "language": result.language, "text": whole, "words": words}
+    )
+
+
+@require_safe
+def insights(request: HttpRequest, token: str) -> HttpResponse:
+    job = find_job(token, Job.Kind.TABLE)
+    shown = job.insights.exclude(name="regions")
+    tables = {insight.name.replace("-", "_"): unpack(insight.records) for insight in shown}
+    for row in tables.get("languages", []):
+        row["language"] = LANGUAGES[row["language"]]
+    context = {
+        **tables,
+        "job": job,
+        "formats": FORMATS,
+        "shown": f":{_SHOWN_ROWS}",
+        "region_plot": plots.region_plot(tables.get("region_means", [])),
+        "fit_plot": plots.fit_plot(tables.get("fit_points", [])),
+    }
+    return render(request, "parts/insights.html", context)

@@ -1,0 +1,1 @@
+"""The Celery workers, in the web process or in their own."""

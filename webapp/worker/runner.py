@@ -1,0 +1,65 @@
+"""Runs a worker in this process. Nothing forks, so CUDA is safe and each model is loaded once."""
+
+import contextlib
+import logging
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from datetime import timedelta
+
+from django.db import connection
+
+from webapp.celery import QUEUES, new_app
+from webapp.worker import upkeep
+from webapp.worker.predictors import load_in_background
+from webapp.worker.tasks import NAME
+
+logger = logging.getLogger(__name__)
+
+
+@contextlib.contextmanager
+def running_worker() -> Iterator[None]:
+    """A step cut short at the end is done again by the next worker, so nothing waits for it."""
+    # A paste's many short calls into torch each wait this long for a busy table thread.
+    sys.setswitchinterval(0.0005)
+    stopping = threading.Event()
+
+    def announce() -> None:
+        upkeep.report_in()
+        upkeep.recover(lost_after=timedelta(0))
+
+    def repeat(chore: Callable[[], None], seconds: float) -> None:
+        _safely(chore)
+        while not stopping.wait(seconds):
+            _safely(chore)
+
+    load_in_background(changed=lambda: _safely(announce))
+    upkeep.report_in()
+    for queue in QUEUES:
+        consumer = new_app().WorkController(
+            hostname=f"{queue}@{NAME}",
+            pool_cls="solo",
+            concurrency=1,
+            use_eventloop=False,  # Celery's event loop is one for the whole process.
+            without_heartbeat=True,
+            without_mingle=True,
+            without_gossip=True,
+            queues=[queue],
+        )
+        threading.Thread(target=consumer.start, name=queue, daemon=True).start()
+    for chore, seconds in ((upkeep.report_in, 1), (upkeep.recover, 2), (upkeep.delete_expired, 60)):
+        threading.Thread(target=repeat, args=(chore, seconds), daemon=True).start()
+    try:
+        yield
+    finally:
+        stopping.set()
+        _safely(upkeep.sign_off)
+
+
+def _safely(chore: Callable[[], None]) -> None:
+    try:
+        chore()
+    except Exception:
+        logger.exception("%s failed, and will be tried again", chore.__name__)
+    finally:
+        connection.close()
