@@ -1,0 +1,134 @@
+import io
+import json
+import socket
+from concurrent.futures import ThreadPoolExecutor
+
+import openpyxl
+import polars as pl
+import pytest
+from jsonschema import validate
+from websockets.exceptions import InvalidStatus
+from websockets.sync.client import connect
+
+from predictor import predict
+from tests.support.texts import SENTENCES, assert_same, numbers, sentences
+from webapp.views.openapi import openapi
+
+SCHEMAS = openapi()["components"]["schemas"]
+TABLE = 'Nr,Reiz\n007,"Ja, gut | gemacht."\n2,=1+1 is two.\n3,\n'
+COLUMNS = json.dumps({"text": "Reiz", "item": ["Nr"]})
+
+
+def test_predict_answers_as_python_does(site, each_predictor):
+    text = "😀 The ni\u0303no\x00 \ud800 read\r\na new book."
+    body = json.dumps({"text": text, "predictor": each_predictor})
+    answer = site.http.post("/api/v1/predict", content=body).json()
+    validate(answer, SCHEMAS["Prediction"])
+    expected = predict(text, None, each_predictor)
+    assert answer | {"words": None} == expected | {"words": None}
+    assert [text[w["start"] : w["end"]] for w in answer["words"]] == [
+        word["text"] for word in expected["words"]
+    ]
+    assert_same(numbers(answer["words"]), numbers(expected["words"]))
+
+
+@pytest.mark.parametrize(
+    ("body", "status", "message"),
+    [
+        ("{", 400, "not valid JSON"),
+        ("[" * 100_000, 400, "not valid JSON"),
+        ("[]", 400, "must be a JSON object"),
+        ("{}", 400, "'text' must be a string"),
+        ('{"text": "a", "lang": "en"}', 400, "Unknown field 'lang'"),
+        ('{"text": "a", "language": "xx"}', 400, "not supported"),
+        ('{"text": "a", "predictor": "gpt"}', 400, "adapter or forest"),
+        ('{"text": " "}', 400, "empty"),
+        (json.dumps({"text": "a" * 100_001}), 413, "100,000 characters"),
+    ],
+    ids=range(9),
+)
+def test_a_bad_request_gets_a_clear_error(site, body, status, message):
+    answer = site.http.post("/api/v1/predict", content=body)
+    assert answer.status_code == status
+    assert message in answer.json()["error"]
+
+
+def test_the_limit_counts_characters_not_bytes(site):
+    body = json.dumps({"text": "😀" * 100_000, "language": "en", "predictor": "forest"})
+    assert site.http.post("/api/v1/predict", content=body).json()["words"][0]["end"] == 100_000
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        b"Content-Length: 999999999\r\n\r\n",
+        b"Transfer-Encoding: chunked\r\n\r\nfffffff\r\n" + b"a" * 1_400_000,
+    ],
+    ids=["declared", "chunked"],
+)
+def test_a_large_body_is_refused_before_it_has_arrived(site, rest):
+    with socket.create_connection(("127.0.0.1", site.port), timeout=30) as connection:
+        connection.sendall(b"POST /api/v1/predict HTTP/1.1\r\nHost: localhost\r\n" + rest)
+        assert connection.recv(12) == b"HTTP/1.1 413"
+
+
+def test_a_hundred_clients_at_once_are_all_served(site):
+    texts = [*sentences(90), *[SENTENCES["de"]] * 10]
+    with ThreadPoolExecutor(100) as pool:
+        answers = list(pool.map(site.predict, texts))
+    for text, answer in zip(texts, answers, strict=True):
+        assert_same(numbers(answer.json()["words"]), numbers(predict(text)["words"]))
+
+
+def test_other_sites_and_hosts_are_refused(site):
+    url = site.paste("Dogs bark.")
+    foreign = {"Origin": "http://127.0.0.1:1"}
+    assert site.http.post("/pastes", json={"text": "a"}, headers=foreign).status_code == 403
+    assert site.http.post(f"{url}/delete").status_code == 403
+    assert site.http.get(url, headers={"Host": "rebound.invalid"}).status_code == 400
+    assert url[3:] not in site.log()
+
+    base = site.url.replace("http", "ws")
+    for path, origin in ((url, foreign["Origin"]), (url, "null"), (url[:-1], site.url), ("", None)):
+        with (
+            pytest.raises(InvalidStatus, match="403"),
+            connect(f"{base}{path}/socket", origin=origin, proxy=None),
+        ):
+            pass
+    with connect(f"{base}{url}/socket?after=x", origin=site.url, proxy=None) as own:
+        assert [json.loads(frame)["state"] for frame in own][-1] == "done"
+
+
+def test_a_job_is_created_watched_downloaded_and_deleted(site, score):
+    created = site.upload(TABLE, columns=COLUMNS)
+    assert created.status_code == 201
+    job = created.headers["Location"]
+    validate(site.finished(job), SCHEMAS["Job"])
+    rows = site.rows(job)
+    assert rows == score(TABLE, "--text-column", "Reiz", "--item-column", "Nr")
+    assert [row["text"] for row in site.rows(job, table="regions")] == ["Ja, gut", "gemacht."]
+
+    def download(form):
+        return io.BytesIO(site.http.get(f"{job}/download", params={"format": form}).content)
+
+    assert openpyxl.load_workbook(download("xlsx")).active.max_row == len(rows) + 1
+    assert len(pl.read_parquet(download("parquet"))) == len(pl.read_ndjson(download("jsonl"))) == 7
+    assert site.http.get(f"{job}/download?format=pdf").status_code == 400
+    assert site.http.delete(job).status_code == 204
+    assert site.http.get(job).status_code == 404
+
+
+def test_a_job_that_cannot_run_says_why(site):
+    assert "not clear what to score" in site.upload(TABLE).json()["error"]
+    assert "no role 'txt'" in site.upload(TABLE, columns='{"txt": "Reiz"}').json()["error"]
+    late = site.upload("item,text\n" + "1,Fine.\n" * 50 + "2,Yes, no.\n").headers["Location"]
+    assert "line 52" in site.finished(late)["error"]
+    assert site.http.get(f"{late}/download").status_code == 409
+
+
+def test_a_paste_does_not_wait_for_a_table(site):
+    table = site.upload("text\n" + "\n".join(sentences(20_000)), predictor="adapter")
+    job = table.headers["Location"]
+    assert site.predict("Dogs bark.").status_code == 200
+    assert site.http.get(job).json()["state"] == "running"
+    site.http.delete(job)

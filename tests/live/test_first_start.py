@@ -1,0 +1,85 @@
+import shutil
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+from playwright.sync_api import expect
+
+from predictor.models.backbone import XLM_R
+from tests.support.pages import coloured, paste
+from tests.support.site import Site, free_port
+
+
+def without_backbone(folder, hub_url):
+    cache = {"HF_HOME": str(folder / "hub"), "HF_HUB_CACHE": str(folder / "hub" / "cache")}
+    return Site(folder, HF_ENDPOINT=hub_url, HF_HUB_OFFLINE="0", NO_PROXY="127.0.0.1", **cache)
+
+
+@pytest.fixture
+def slow_hub(backbone, tmp_path):
+    """Serves the real backbone, and stops a fifth of the way until it is released."""
+    released = threading.Event()
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_HEAD(self):
+            self.file = backbone / self.path.rpartition("/")[2]
+            self.send_response(200)
+            self.send_header("X-Repo-Commit", XLM_R.revision)
+            self.send_header("ETag", self.file.stem)
+            self.send_header("Content-Length", self.file.stat().st_size)
+            self.end_headers()
+
+        def do_GET(self):
+            self.do_HEAD()
+            with self.file.open("rb") as source:
+                self.wfile.write(source.read(230_000_000))
+                if source.peek(1):
+                    released.wait(180)
+                shutil.copyfileobj(source, self.wfile)
+
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}", released
+        released.set()
+        server.shutdown()
+    shutil.rmtree(tmp_path / "hub", ignore_errors=True)
+
+
+def test_the_forest_answers_while_the_backbone_downloads(tmp_path, slow_hub, page):
+    url, released = slow_hub
+    with without_backbone(tmp_path, url) as site:
+        site.environment["HF_HUB_DOWNLOAD_TIMEOUT"] = "180"
+        site.serve()
+        page.goto(site.url)
+        paste(page, "Dogs bark.")
+        assert len(coloured(page)) == 2
+        expect(page.locator("#about")).to_contain_text("forest predictor, standing in")
+        expect(page.locator("#availability")).to_contain_text("downloading (20%)")
+        refused = site.predict("Dogs bark.")
+        assert (refused.status_code, refused.headers["Retry-After"]) == (503, "10")
+
+        released.set()
+        expect(page.locator("#availability")).to_contain_text("The adapter is ready")
+        paste(page, "Dogs bark.")
+        expect(page.locator("#about")).to_contain_text("adapter predictor")
+
+
+def test_with_no_network_nothing_switches_predictors_in_silence(tmp_path, page, write):
+    with without_backbone(tmp_path, f"http://127.0.0.1:{free_port()}") as site:
+        site.serve()
+        page.goto(site.url)
+        expect(page.locator("#availability")).to_contain_text("no network connection")
+        paste(page, "Dogs bark.")
+        expect(page.locator("#about")).to_contain_text("forest predictor, standing in")
+
+        refused = site.predict("Dogs bark.")
+        assert (refused.status_code, "no network" in refused.text) == (503, True)
+        assert site.predict("Dogs bark.", predictor="forest").status_code == 200
+        job = site.upload("text\nDogs bark.\n", predictor="adapter").headers["Location"]
+        assert "no network" in site.finished(job)["error"]
+        assert site.start("score", write("text\nDogs bark.\n"), "-o", "out.csv").wait(120) == 1
+        assert "dwellmap: The adapter's backbone" in site.log()
+        assert not (tmp_path / "out.csv").exists()

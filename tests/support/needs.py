@@ -1,0 +1,26 @@
+import os
+import shutil
+import time
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent.parent
+
+
+def missing(what):
+    """A user's machine may lack a service; CI may not."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(what)
+
+
+def program(*names):
+    found = next(filter(None, map(shutil.which, names)), None)
+    return found or missing(f"{names[0]} is not installed.")
+
+
+def until(check, what, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (value := check()):
+        assert time.monotonic() < deadline, f"Gave up waiting for {what}."
+        time.sleep(0.05)
+    return value

@@ -1,0 +1,26 @@
+"""Jobs without threads: the queue is a list, and a test runs its messages one by one."""
+
+import pytest
+
+from predictor.models.base import load_model
+from webapp.jobs import steps
+from webapp.worker import tasks, upkeep
+from webapp.worker.predictors import SLOTS
+
+
+class Queue(list):
+    def step(self):
+        tasks.work(*self.pop(0))
+
+    def drain(self):
+        while self:
+            self.step()
+
+
+@pytest.fixture
+def queue(transactional_db, monkeypatch):
+    messages = Queue()
+    monkeypatch.setattr(steps.app, "send_task", lambda name, args, **_: messages.append(args))
+    monkeypatch.setattr(SLOTS["forest"], "model", load_model("forest"))
+    upkeep.report_in()
+    return messages

@@ -1,0 +1,185 @@
+from datetime import timedelta
+
+import pytest
+from django.apps import apps
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.utils import timezone
+
+from predictor import predict
+from tests.support.texts import assert_same, numbers, sentences
+from webapp.celery import PASTES, TABLES
+from webapp.jobs import pastes, steps, tables, uploads
+from webapp.jobs.updates import read_update
+from webapp.models import Job, Step, Worker
+from webapp.worker import tasks, upkeep
+from webapp.worker.predictors import SLOTS
+
+TEXT = " ".join(sentences(150))
+
+
+def paste(text=TEXT, predictor="forest"):
+    job = pastes.new_paste(text, None, predictor)
+    pastes.submit(job, text)
+    return job
+
+
+def upload(texts=100):
+    contents = "text\n" + "\n".join(sentences(texts) * 2)
+    job = uploads.store(SimpleUploadedFile("table.csv", contents.encode()))
+    uploads.start(job, job.upload.roles, "en", "forest")
+    return job
+
+
+def delivered(job, after=0):
+    chunks = []
+    while (update := read_update(job.pk, after + len(chunks)))["chunks"]:
+        chunks += update["chunks"]
+    return [word for chunk in chunks for word in chunk["words"]], update
+
+
+def assert_whole(job):
+    words, update = delivered(job)
+    expected = predict(TEXT, None, "forest")["words"]
+    assert (update["state"], update["done_words"]) == ("done", len(expected))
+    assert [(word["start"], word["text"]) for word in words] == [
+        (word["start"], word["text"]) for word in expected
+    ]
+    assert_same(numbers(words), numbers(expected))
+
+
+def test_messages_delivered_twice_give_each_word_once(queue):
+    job = paste()
+    while queue:
+        tasks.work(*queue[0])
+        queue.step()
+    assert_whole(job)
+
+
+def test_a_client_resumes_after_its_last_chunk(queue):
+    job = paste()
+    queue.drain()
+    first = read_update(job.pk, 0)["chunks"][0]["words"]
+    assert first + delivered(job, after=1)[0] == delivered(job)[0]
+
+
+def test_a_chunk_waits_for_those_before_it_and_a_dead_workers_is_redone(queue):
+    job = paste()
+    queue.step()
+    abandoned = steps.claim(job, PASTES, "dead")
+    queue.drain()
+    assert job.steps.filter(done=False).count() == 1
+    assert delivered(job)[0] == []
+    upkeep.recover()
+    queue.drain()
+    assert_whole(job)
+    with pytest.raises(steps.StoppedError):
+        pastes.score(job, abandoned, SLOTS["forest"].model)
+
+
+def test_a_living_workers_step_is_left_alone(queue):
+    job = paste()
+    Worker.objects.create(name="busy", seen_at=timezone.now(), predictors={})
+    steps.claim(job, PASTES, "busy")
+    upkeep.recover(lost_after=timedelta(0))
+    assert job.steps.get().worker == "busy"
+
+
+def test_a_lost_message_is_sent_again(queue):
+    job = paste()
+    queue.clear()
+    upkeep.recover()
+    assert not queue
+    upkeep.recover(lost_after=timedelta(0))
+    queue.drain()
+    assert_whole(job)
+
+
+def test_a_short_paste_overtakes_a_long_one(queue):
+    long, short = paste(), paste("Dogs bark.")
+    for _ in range(4):
+        queue.step()
+    assert [read_update(job.pk, 0)["state"] for job in (long, short)] == ["running", "done"]
+
+
+def test_a_step_that_fails_ends_the_job_without_its_details(queue, monkeypatch):
+    monkeypatch.setattr(pastes, "score_sentences", lambda *_: 1 / 0)
+    job = paste()
+    queue.drain()
+    update = read_update(job.pk, 0)
+    assert (update["state"], update["last"]) == ("failed", True)
+    assert "division" not in update["error"]
+
+
+def test_a_step_that_keeps_killing_workers_ends_the_job(queue):
+    job = paste()
+    for _ in range(tasks.MAX_ATTEMPTS):
+        steps.claim(job, PASTES, "dead")
+        upkeep.recover()
+    queue.drain()
+    assert read_update(job.pk, 0)["state"] == "failed"
+
+
+def test_model_versions_never_mix(queue):
+    job = paste()
+    Job.objects.update(model_version="forest-earlier")
+    queue.drain()
+    assert "model was replaced" in read_update(job.pk, 0)["error"]
+
+
+def test_a_job_waits_while_its_predictor_loads(queue):
+    job = paste(predictor="adapter")
+    queue.drain()
+    assert read_update(job.pk, 0)["state"] == "running"
+
+
+def test_a_planner_that_starts_again_scores_each_text_once(queue, monkeypatch):
+    job = upload()
+    planning = steps.claim(job, queue[0][1], "dead")
+    with monkeypatch.context() as patch:
+        patch.setattr(steps, "finish", lambda *_: None)
+        tables.plan(job, planning)
+    queue.drain()
+    upkeep.recover()
+    queue.drain()
+    job.refresh_from_db()
+    assert (job.state, job.done_words, job.total_words) == ("done", 1000, 1000)
+    assert sorted(job.texts.values_list("number", flat=True)) == list(range(1, 101))
+
+
+def test_a_tables_texts_can_be_browsed_while_it_runs_and_cancelling_stops_it(queue, client):
+    job = upload()
+    queue.step()
+    assert queue == [(job.pk, TABLES)]
+    queue.step()
+    assert sentences(1)[0] in client.get(f"/r/{job.token}/texts").text
+    assert client.get(f"/r/{job.token}/texts/1").json()["text"] == sentences(1)[0]
+    scored = job.texts.count()
+    assert client.post(f"/api/v1/jobs/{job.token}/cancel").json()["state"] == "cancelled"
+    queue.drain()
+    assert job.texts.count() == scored < 100
+    assert client.get(f"/api/v1/jobs/{job.token}/download").status_code == 409
+
+
+def test_texts_sort_by_predicted_time(queue, client):
+    job = upload()
+    queue.drain()
+    page = client.get(f"/r/{job.token}/texts?order=slowest").context["page"]
+    slowest = sorted(job.texts.values_list("expected_ms", flat=True), reverse=True)[:10]
+    assert [text.expected_ms for text in page] == slowest
+
+
+def test_what_has_expired_is_unreachable_and_then_deleted(queue, client):
+    expired = [paste(), upload()]
+    queue.drain()
+    Job.objects.update(expires_at=timezone.now())
+    kept = paste("Dogs bark.")
+    assert [client.get(f"/r/{job.token}").status_code for job in (*expired, kept)] == [
+        404,
+        404,
+        200,
+    ]
+    upkeep.delete_expired()
+    assert list(Job.objects.all()) == [kept]
+    assert Step.objects.count() == 1
+    for name in ("Upload", "FilePart", "ScoredText", "Insight"):
+        assert not apps.get_model("webapp", name).objects.exists()
