@@ -94,6 +94,7 @@ LOGGING = {
     "loggers": {
         "webapp": {"level": "INFO"},
         "django": {"handlers": [], "level": "ERROR"},
+        "django.security.DisallowedHost": {"level": "CRITICAL"},
         "phonemizer": {"level": "ERROR"},
     },
 }

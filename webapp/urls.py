@@ -24,4 +24,5 @@ urlpatterns = [
     path("api/v1/jobs/<slug:token>/download", jobs_api.download, name="download"),
 ]
 
+handler400 = "webapp.views.pages.bad_request"
 handler404 = "webapp.views.pages.not_found"

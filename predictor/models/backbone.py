@@ -30,11 +30,13 @@ class Backbone:
 
     def fetch(self) -> Path:
         """The backbone's folder, downloaded into the Hugging Face cache the first time."""
-        from huggingface_hub import hf_hub_download
+        from huggingface_hub import get_session, hf_hub_download, hf_hub_url
 
         if folder := self.on_disk():
             return folder
         try:
+            # One try, to fail at once with no network. The download retries for half a minute.
+            get_session().head(hf_hub_url(self.source, _FILES[0]), timeout=10)
             paths = [hf_hub_download(self.source, name, revision=self.revision) for name in _FILES]
         except (OSError, RuntimeError) as error:
             logger.debug("Download failed", exc_info=True)

@@ -7,11 +7,11 @@ import tempfile
 from pathlib import Path
 
 import pytest
-import redis as redis_client
 from playwright.sync_api import expect, sync_playwright
 
-from tests.support.needs import program, until
-from tests.support.site import Site, free_port
+from tests.support.needs import program
+from tests.support.site import Site
+from webapp.bench.processes import free_port, redis_server
 
 expect.set_options(timeout=60_000)
 
@@ -50,22 +50,8 @@ def page(browser):
 
 @pytest.fixture
 def redis(tmp_path):
-    port = free_port()
-    options = ["--bind", "127.0.0.1", "--port", str(port), "--save", "", "--dir", str(tmp_path)]
-    with subprocess.Popen([program("redis-server"), *options], stdout=subprocess.DEVNULL) as server:
-
-        def answers():
-            try:
-                with redis_client.Redis("127.0.0.1", port) as client:
-                    return client.ping()
-            except redis_client.ConnectionError:
-                return False
-
-        try:
-            until(answers, "Redis")
-            yield f"redis://127.0.0.1:{port}/0"
-        finally:
-            server.kill()
+    with redis_server(program("redis-server"), tmp_path) as url:
+        yield url
 
 
 @pytest.fixture

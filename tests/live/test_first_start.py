@@ -7,7 +7,8 @@ from playwright.sync_api import expect
 
 from predictor.models.backbone import XLM_R
 from tests.support.pages import coloured, paste
-from tests.support.site import Site, free_port
+from tests.support.site import Site
+from webapp.bench.processes import free_port
 
 
 def without_backbone(folder, hub_url):

@@ -6,10 +6,10 @@ from playwright.sync_api import expect
 
 from predictor import predict
 from predictor.models.folder import SHIPPED
-from tests.support.needs import until
 from tests.support.pages import coloured, paste
 from tests.support.site import Site
 from tests.support.texts import assert_same, numbers, sentences
+from webapp.bench.processes import until
 
 TEXTS = sentences(6000)
 TABLE = "item,text\n" + "".join(f"{n},{text}\n" for n, text in enumerate(TEXTS))
@@ -63,16 +63,18 @@ def test_workers_share_a_table_and_outlive_a_killed_one(tmp_path, redis, postgre
         ready = "SELECT count(*) FROM webapp_worker WHERE predictors->'forest'->>'state' = 'ready'"
         until(lambda: count(ready) == 2, "two workers")
         job = site.upload(TABLE, language="en").headers["Location"]
-        busy = "SELECT count(DISTINCT worker) FROM webapp_step WHERE NOT done AND worker <> '' AND kind = 'score'"
+        busy = (
+            "SELECT count(DISTINCT worker) FROM webapp_step "
+            "WHERE NOT done AND worker <> '' AND kind = 'score'"
+        )
         until(lambda: count(busy) == 2, "both to hold a chunk")
         workers[0].kill()
         assert_each_row_once(site, job)
 
         odd = "Dogs\x00 bark."
         assert site.predict(odd, predictor="forest").json()["words"][0]["text"] == "Dogs\x00"
-        assert site.rows(
-            site.upload(f"item,text\n{'1,Fine.' + chr(10) * 200}\x00,{odd}").headers["Location"]
-        )
+        table = "item,text\n" + "1,Fine.\n" * 200 + f"\x00,{odd}"
+        assert site.rows(site.upload(table).headers["Location"])[-1]["text"] == odd
 
 
 def test_the_one_process_app_resumes_after_being_killed(tmp_path, forest_only):

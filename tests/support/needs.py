@@ -1,6 +1,5 @@
 import os
 import shutil
-import time
 from pathlib import Path
 
 import pytest
@@ -16,11 +15,3 @@ def missing(what):
 def program(*names):
     found = next(filter(None, map(shutil.which, names)), None)
     return found or missing(f"{names[0]} is not installed.")
-
-
-def until(check, what, seconds=120):
-    deadline = time.monotonic() + seconds
-    while not (value := check()):
-        assert time.monotonic() < deadline, f"Gave up waiting for {what}."
-        time.sleep(0.05)
-    return value

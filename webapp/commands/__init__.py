@@ -7,14 +7,14 @@ from collections.abc import Sequence
 from importlib.metadata import version
 
 from predictor import DwellmapError
-from webapp.commands import models, score, serve
+from webapp.commands import bench, models, score, serve
 
 
 def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser("dwellmap", description="Shows where readers will dwell.")
     parser.add_argument("--version", action="version", version=version("dwellmap"))
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in (serve, score, models):
+    for module in (serve, score, models, bench):
         module.add_commands(commands)
     return parser
 

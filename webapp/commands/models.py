@@ -3,7 +3,6 @@
 import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from predictor import PREDICTORS, InputError
 from predictor.models.base import load_model, model_folder
@@ -14,10 +13,8 @@ from webapp.commands.options import (
     add_model_option,
     add_output_option,
     output,
+    show,
 )
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _DATA = Path("../shared/data")
 
@@ -123,7 +120,7 @@ def train(options: Namespace) -> None:
     for predictor in [options.predictor] if options.predictor else reversed(PREDICTORS):
         base = load_model(predictor, options.fine_tune) if options.fine_tune else None
         r = training.train(predictor, data, options.out, base)
-        _show(f"Wrote {options.out / predictor}", r.reset_index(name="cross-validated trt_r"))
+        show(f"Wrote {options.out / predictor}", r.reset_index(name="cross-validated trt_r"))
 
 
 def evaluate(options: Namespace) -> None:
@@ -139,18 +136,18 @@ def evaluate(options: Namespace) -> None:
     predictors = [options.predictor] if options.predictor else held or PREDICTORS
     if options.effects:
         for model in (load_model(predictor, options.model) for predictor in predictors):
-            _show(model.manifest.version, measure_effects(model))
+            show(model.manifest.version, measure_effects(model))
         return
     data = load_dataset(options.data)
     for predictor in predictors:
         if options.left_out:
-            _show(f"{predictor}, retrained", evaluation.evaluate_left_out(predictor, data))
+            show(f"{predictor}, retrained", evaluation.evaluate_left_out(predictor, data))
             continue
         model = load_model(predictor, options.model)
         table = evaluation.evaluate(model, data, options.split)
         sds = list(table.filter(like="_sd_").columns)
-        _show(f"{model.manifest.version} on {options.split}", table.drop(columns=sds))
-        _show("SDs across readers", table[["corpus", "language", *sds]].dropna(thresh=3))
+        show(f"{model.manifest.version} on {options.split}", table.drop(columns=sds))
+        show("SDs across readers", table[["corpus", "language", *sds]].dropna(thresh=3))
         if options.save:
             save_figures(model.folder, table.round(4).to_json(orient="records", indent=1))
 
@@ -163,7 +160,7 @@ def papers(options: Namespace) -> None:
         options.data, options.out, options.epochs, options.per_measure, options.language_adapters
     )
     for title, table in reproduction.run(options.systems or SYSTEMS):
-        _show(title, table)
+        show(title, table)
 
 
 def norms(options: Namespace) -> None:
@@ -172,8 +169,3 @@ def norms(options: Namespace) -> None:
 
     for name, r in estimate_norms(options.data / "norms" / "glasgow.csv", options.out).items():
         print(f"{name}: held-out r = {r:.3f}")
-
-
-def _show(title: str, table: "pd.DataFrame") -> None:
-    rounded = table.round({name: 1 if name.endswith("_ms") else 3 for name in table.columns})
-    print(title, rounded.to_string(index=False, na_rep="-"), "", sep="\n", flush=True)

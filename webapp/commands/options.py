@@ -6,9 +6,12 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import BinaryIO, TypeAlias
+from typing import TYPE_CHECKING, BinaryIO, TypeAlias
 
 from predictor import InputError
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 
@@ -51,3 +54,8 @@ def output(path: Path | None, source: Path) -> Iterator[BinaryIO]:
             with draft.open("wb") as file:
                 yield file
             draft.replace(path.resolve())
+
+
+def show(title: str, table: "pd.DataFrame") -> None:
+    rounded = table.round({name: 1 if name.endswith("_ms") else 3 for name in table.columns})
+    print(title, rounded.to_string(index=False, na_rep="-"), "", sep="\n", flush=True)

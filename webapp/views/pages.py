@@ -4,6 +4,7 @@ from dataclasses import asdict
 from typing import Any
 
 from django.conf import settings
+from django.core.exceptions import DisallowedHost
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -95,6 +96,12 @@ def model_card(request: HttpRequest) -> HttpResponse:
             continue
     context = {"cards": cards, "tiers": TIER_NOTES, "shipped": not settings.MODEL_DIR}
     return render(request, "model.html", page_context() | context)
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if isinstance(exception, DisallowedHost):
+        return error(400, "This host name is not among the site's DWELLMAP_ALLOWED_HOSTS.")
+    return error(400, "The request is malformed, or its form is too large.")
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:

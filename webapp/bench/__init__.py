@@ -1,0 +1,1 @@
+"""`dwellmap bench`: speed and memory through each interface, on real processes."""
