@@ -1,6 +1,8 @@
 """The languages on offer. Adding one is adding a row."""
 
+import unicodedata
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 from predictor.errors import InputError
@@ -78,9 +80,17 @@ _BY_NAME = {
 }
 
 
+@lru_cache(maxsize=256)
+def language_key(name: str) -> str:
+    """The same string for every way of naming one language: its code, if it is supported."""
+    plain = unicodedata.normalize("NFKC", name).strip().rstrip(".").lower()
+    language = _BY_NAME.get(plain.replace("_", "-").partition("-")[0])
+    return language.code if language else plain
+
+
 def get_language(name: str) -> Language:
     """Find a language by code (`de`), locale (`de-AT`) or English name, in any letter case."""
-    language = _BY_NAME.get(name.strip().lower().replace("_", "-").partition("-")[0])
+    language = LANGUAGES.get(language_key(name[:40]))
     if language is None:
         raise InputError(
             f"The language {name[:40]!r} is not supported. "

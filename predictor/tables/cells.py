@@ -1,8 +1,15 @@
 """What a cell means: a name, a number, or something that a spreadsheet would run."""
 
+import unicodedata
+
 import regex
 
 _NUMBER = regex.compile(r"[-+]?(?:\d++(?:[.,]\d*+)?|[.,]\d++)(?:[eE][-+]?\d{1,2})?", regex.ASCII)
+_GROUPED = regex.compile(
+    r"[-+]?\d{1,3}(?P<mark>[,. '])\d{3}(?:(?P=mark)\d{3})*(?:(?!(?P=mark))[.,]\d+)?", regex.ASCII
+)
+_EITHER = regex.compile(r"[1-9],\d{3}")
+_MISSING = {"", ".", "-", "na", "n/a", "#n/a", "nan", "null"}
 # A lone sign, a dash of hyphens, or a word such as "-like," in mid-sentence is no formula.
 _FORMULA = regex.compile(r"\s*+(?!-+\s*$|-\p{L}+,$)[=+\-@]\s*+\S")
 _FORMULA_STARTS = frozenset("=+-@ \t\r\n")
@@ -14,9 +21,31 @@ def name_key(name: str) -> str:
 
 
 def parse_number(cell: str) -> float | None:
-    """The cell's value, with a decimal point or a decimal comma, or None."""
-    cell = cell.strip()
-    return float(cell.replace(",", ".")) if len(cell) < 50 and _NUMBER.fullmatch(cell) else None
+    """The cell's value, with a decimal point or comma and any grouping of thousands, or None."""
+    if len(cell) > 50:
+        return None
+    cell = unicodedata.normalize("NFKC", cell).strip()
+    if _NUMBER.fullmatch(cell):
+        return float(cell.replace(",", "."))
+    if grouped := _GROUPED.fullmatch(cell):
+        return float(cell.replace(grouped["mark"], "").replace(",", "."))
+    return None
+
+
+def is_missing(cell: str) -> bool:
+    """For a cell that should hold a number. Elsewhere `NA` is a word."""
+    return cell.strip().lower() in _MISSING
+
+
+def may_be_thousands(cell: str) -> bool:
+    """1,234 is over a thousand in one country and just over one in another."""
+    return bool(_EITHER.fullmatch(cell.strip()))
+
+
+def plain_id(cell: str) -> str:
+    """One spelling for an identifier, which some programs write as 7.0 and others as 7."""
+    cell = unicodedata.normalize("NFC", cell).strip()
+    return cell[:-2] if cell.endswith(".0") and cell[:-2].isdecimal() else cell
 
 
 def as_cell(value: object) -> str:

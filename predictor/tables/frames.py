@@ -7,10 +7,8 @@ import numpy as np
 import pandas as pd
 
 from predictor.errors import InputError
-from predictor.tables.cells import parse_number, restored
+from predictor.tables.cells import is_missing, may_be_thousands, parse_number, restored
 from predictor.tables.reading import open_table
-
-_MISSING = {"", ".", "na", "n/a", "#n/a", "nan", "null"}
 
 
 def read_frame(path: Path, strings: Sequence[str], numbers: Sequence[str]) -> pd.DataFrame:
@@ -25,10 +23,9 @@ def read_frame(path: Path, strings: Sequence[str], numbers: Sequence[str]) -> pd
     for name in numbers:
         cells = frame[name]
         frame[name] = np.array([parse_number(cell) for cell in cells], float)
-        bad = frame[name].isna() & ~cells.str.lower().isin(_MISSING)
-        # 1,234 is a thousand in one country and one in another; other cells must settle which.
+        bad = frame[name].isna() & ~cells.map(is_missing)
         commas = cells[cells.str.contains(",", regex=False)]
-        if len(commas) and commas.str.fullmatch(r"[1-9],\d{3}").all():
+        if all(map(may_be_thousands, commas)):  # No other cell shows what the comma means.
             bad[commas.index] = True
         if bad.any():
             raise InputError(

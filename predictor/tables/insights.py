@@ -8,7 +8,7 @@ from typing import Any
 from predictor.scoring import FIELDS
 from predictor.tables.design import Design, Records
 from predictor.tables.fit import Fit
-from predictor.tables.output import Columns
+from predictor.tables.output import Columns, observed_problem
 from predictor.tables.passages import Block, Corpus, Entry
 from predictor.tables.results import Result, ScoredBlock
 
@@ -59,8 +59,8 @@ class Insights:
             problem = (
                 entry.problem if entry.passage is None else results[entry.passage.digest].problem
             )
-            if problem:
-                self._problems[problem] += 1
+            if reason := problem or observed_problem(self._corpus, entry):
+                self._problems[reason] += 1
         for passage, entry in block.passages:
             if passage.digest not in self._seen:
                 self._seen.add(passage.digest)
@@ -81,7 +81,7 @@ class Insights:
         figures, points = self._fit.summary()
         tables: dict[str, Records] = {
             "languages": [{"language": k, "texts": n} for k, n in self._languages.most_common()],
-            "unscored": [{"reason": k, "rows": n} for k, n in self._problems.most_common(20)],
+            "problems": [{"reason": k, "rows": n} for k, n in self._problems.most_common(20)],
             "slowest-words": [
                 {"word": word, "trt_ms": trt, "zipf": zipf, "text": label, "context": context}
                 for trt, word, zipf, label, context in sorted(self._slowest, reverse=True)

@@ -5,7 +5,7 @@ from typing import Any
 
 from predictor.models.base import OUTPUTS
 from predictor.scoring import FIELDS
-from predictor.tables.cells import parse_number
+from predictor.tables.cells import is_missing, may_be_thousands, parse_number
 from predictor.tables.passages import Corpus, Entry
 from predictor.tables.results import Result, ScoredBlock
 
@@ -24,8 +24,16 @@ _BLANK = [None] * len(FIELDS)
 
 def observed_ms(corpus: Corpus, entry: Entry) -> float | None:
     """None where the reader skipped the word, which eye trackers write as zero."""
-    value = parse_number(corpus.label(entry, "observed"))
+    cell = corpus.label(entry, "observed")
+    value = None if may_be_thousands(cell) else parse_number(cell)
     return value if value and value > 0 else None
+
+
+def observed_problem(corpus: Corpus, entry: Entry) -> str | None:
+    cell = corpus.label(entry, "observed")
+    if is_missing(cell) or observed_ms(corpus, entry) or parse_number(cell) == 0:
+        return None
+    return "The observed time is not clearly a time, and is not compared. Write it like 1234.5."
 
 
 def predicted_ms(corpus: Corpus, entry: Entry, result: Result) -> float | None:
@@ -78,7 +86,9 @@ class Output:
         if entry.passage is not None:
             result = results[entry.passage.digest]
         about: list[Any] = [result.language or None, self._model]
+        note = None
         if self._residuals:
+            note = observed_problem(self._corpus, entry)
             observed = observed_ms(self._corpus, entry)
             predicted = predicted_ms(self._corpus, entry, result)
             about.insert(0, round(observed - predicted, 1) if observed and predicted else None)
@@ -90,6 +100,6 @@ class Output:
             region = None if hidden else region_name(self._corpus, entry, piece) or None
             words = result.words_of(piece)
             for n in words:
-                yield [result.words[n], n + 1, region, *result.scores[n], *about, None][hidden:]
+                yield [result.words[n], n + 1, region, *result.scores[n], *about, note][hidden:]
             if not words:
                 yield [None, None, region, *_BLANK, *about, "There is no word here."][hidden:]

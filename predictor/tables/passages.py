@@ -10,7 +10,8 @@ from operator import itemgetter
 import regex
 
 from predictor.errors import InputError
-from predictor.tables.cells import name_key, parse_number
+from predictor.languages import language_key
+from predictor.tables.cells import name_key, parse_number, plain_id
 from predictor.tables.limits import DEFAULT_LIMITS, MAX_TEXT_ROWS, Limits
 from predictor.tables.reading import Table
 from predictor.tables.roles import ROLES, check_roles
@@ -18,6 +19,13 @@ from predictor.tables.roles import ROLES, check_roles
 REGION_MARK = "|"
 
 _BLOCK_WORDS = 500
+_NO_ITEM = (
+    "The cell that says which text this row is in is empty. Fill it in, or ignore its column."
+)
+_CLASH = (
+    "Two different words have one position in this text. "
+    "Mark the columns that tell texts apart as item or condition."
+)
 _HAN = regex.compile(r"\p{Han}")
 
 
@@ -26,7 +34,7 @@ class Passage:
     """A text to score: the user's own words if `segmented`, else its regions."""
 
     language: str
-    """As the user wrote it; empty to detect it."""
+    """A code, or what the user wrote instead of one; empty to detect it."""
     pieces: Sequence[str]
     segmented: bool
 
@@ -86,16 +94,24 @@ class Corpus:
 
     def label(self, entry: Entry, role: str) -> str:
         columns = self._item if role == "item" else self.columns[role]
-        return " / ".join(entry.cells[n].strip() for n in columns)
+        return " / ".join(plain_id(entry.cells[n]) for n in columns)
 
     def _key_reader(self) -> Callable[[list[str]], int] | None:
         """Rows with one key are one text. None if each row is a text of its own."""
         in_parts = self._item and (self.columns["region"] or self.columns["position"])
         if not self.by_word and not in_parts:
             return None
-        others = (self.columns[role] for role in ("condition", "participant", "language"))
-        columns = [*self._item, *(n for group in others for n in group)]
-        return lambda cells: hash("\0".join([cells[n].strip() for n in columns]).casefold())
+        ids = [*self._item, *self.columns["condition"], *self.columns["participant"]]
+
+        def key(cells: list[str]) -> int:
+            text = "\0".join([plain_id(cells[n]) for n in ids]).casefold()
+            return hash((text, self._language_of(cells)))
+
+        return key
+
+    def _language_of(self, cells: list[str]) -> str:
+        column = self.columns["language"]
+        return (column and language_key(cells[column[0]][:40])) or self._language
 
     def _scan(self, limits: Limits) -> dict[int, int]:
         last_rows: dict[int, int] = {}
@@ -142,6 +158,8 @@ class Corpus:
 
     def _passage(self, entries: list[Entry]) -> list[tuple[Passage, Entry]]:
         """Tell each entry where it stands in the text, or why it stands in none."""
+        if self._key and self._item and not self.label(entries[0], "item").strip(" /"):
+            return _refused(entries, _NO_ITEM)
         pieces: list[str] = []
         placed: list[Entry] = []
         previous_place = None
@@ -150,18 +168,12 @@ class Corpus:
             if place != previous_place:
                 pieces += own
             elif own != pieces[-len(own) :]:
-                for clashing in entries:
-                    clashing.problem = (
-                        "Two different words have one position in this text. Mark the columns "
-                        "that tell texts apart as item or condition."
-                    )
-                return []
+                return _refused(entries, _CLASH)
             entry.pieces, previous_place = range(len(pieces) - len(own), len(pieces)), place
             placed.append(entry)
         if not placed:
             return []
-        language = self.label(placed[0], "language").casefold() or self._language
-        passage = Passage(language, pieces, self.by_word)
+        passage = Passage(self._language_of(placed[0].cells), pieces, self.by_word)
         for entry in placed:
             entry.passage = passage
         return [(passage, placed[0])]
@@ -191,6 +203,12 @@ class Corpus:
         if self.by_word or len(texts) > 1 or self.columns["region"]:
             return texts
         return [part.strip() for part in texts[0].strip(REGION_MARK).split(REGION_MARK)]
+
+
+def _refused(entries: list[Entry], problem: str) -> list[tuple[Passage, Entry]]:
+    for entry in entries:
+        entry.problem = problem
+    return []
 
 
 def _about_words(text: str) -> int:

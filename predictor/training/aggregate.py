@@ -9,6 +9,7 @@ import pandas as pd
 
 from predictor.errors import InputError
 from predictor.languages import get_language
+from predictor.tables.cells import plain_id
 from predictor.tables.frames import read_frame
 
 _TEST_EVERY = 5
@@ -34,10 +35,10 @@ def aggregate(
     """
     strings = [columns.reader, columns.word, *columns.text]
     frame = read_frame(report, strings, [columns.position, columns.ffd, columns.trt])
-    first, *others = (frame[name] for name in columns.text)
+    first, *others = (frame[name].map(plain_id) for name in columns.text)
     rows = pd.DataFrame(
         {
-            "reader": frame[columns.reader],
+            "reader": frame[columns.reader].map(plain_id),
             "text_id": first.str.cat(others, sep="-") if others else first,
             "pos": frame[columns.position],
             "word": frame[columns.word],
@@ -67,6 +68,7 @@ def aggregate(
 
 def _check(rows: pd.DataFrame, name: str) -> None:
     place = ["text_id", "pos"]
+    rows = rows.assign(word=rows.word.str.normalize("NFC"))
     faults = {
         "the word's position is not a whole number": rows.pos % 1 != 0,
         "a time is negative": (rows.ffd < 0) | (rows.trt < 0),

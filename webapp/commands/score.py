@@ -70,8 +70,8 @@ def score(options: Namespace) -> None:
             form.write(layout.columns, layout.rows(scored), out)
 
     tables = insights.tables()
-    for problem in tables.get("unscored", []):
-        print(f"{problem['rows']:,} row(s) left blank: {problem['reason']}", file=sys.stderr)
+    for problem in tables.get("problems", []):
+        print(f"{problem['rows']:,} row(s): {problem['reason']}", file=sys.stderr)
     for name, records in tables.items() if options.insights else ():
         with output(options.insights / f"{name}.csv", source) as out:
             FORMATS["csv"].write(*as_table(records), out)

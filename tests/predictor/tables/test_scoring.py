@@ -97,6 +97,7 @@ def test_regions_are_read_as_one_text_and_an_empty_one_is_kept(score, table):
     [
         ("en,2,1,\nen,2,2,Cats\n", "no word"),
         ("ja,2,1,猫\n", "'ja' is not supported"),
+        ("en,,1,Cats\n", "which text this row is in"),
         (",2,1,1990\n", "no letters"),
         ("en,2,first,Cats\n", "word_id cell is not a number"),
         ("en,2,1,Cats\nen,2,1,Dogs\n", "Two different words"),
@@ -107,6 +108,23 @@ def test_a_row_that_cannot_be_scored_is_kept_with_a_reason(score, rows, reason):
     assert (bool(good["pred_trt_ms"]), good["pred_note"]) == (True, "")
     assert bad["pred_trt_ms"] == bad["pred_fix_prob"] == ""
     assert reason in bad["pred_note"]
+
+
+def test_spellings_of_one_id_or_language_are_one_text(score):
+    rows = score("language,item,word\nen,1,Dogs\nEnglish,1.0,bark.\n")
+    assert_same(numbers(rows, "pred_"), expected("Dogs bark."))
+
+
+def test_observed_times_are_read_as_people_write_them_or_flagged(score):
+    cells = ["1300.5", "1300,5", "1,300.5", "1.300,5", "1\u00a0300,5", "1,300", "slow", "NA"]
+    rows = score("word;TRT\n" + "".join(f"dog;{cell}\n" for cell in cells))
+    observed = [float(row["residual_ms"]) + float(row["pred_trt_ms"]) for row in rows[:5]]
+    assert observed == pytest.approx([1300.5] * 5)
+    assert [(row["residual_ms"], bool(row["pred_note"])) for row in rows[5:]] == [
+        ("", True),
+        ("", True),
+        ("", False),
+    ]
 
 
 def test_roles_can_be_chosen(score, refusal):
