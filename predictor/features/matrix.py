@@ -7,6 +7,7 @@ import numpy as np
 
 from predictor.features.frequency import frequency_list
 from predictor.features.lexical import LEXICAL_FEATURES, look_up
+from predictor.languages import LANGUAGES
 from predictor.text.sentences import Sentence
 
 _NEIGHBOURS = {
@@ -15,6 +16,7 @@ _NEIGHBOURS = {
     1: ("width", "zipf", "trailing_punctuation", "capital"),
     2: ("width", "zipf"),
 }
+_RECORDED = [code for code, language in LANGUAGES.items() if language.tier != "estimated"]
 
 FEATURES = (
     *LEXICAL_FEATURES,
@@ -26,6 +28,7 @@ FEATURES = (
     "sentences_before",
     "mentions",
     "language_length",
+    *(f"is_{code}" for code in _RECORDED),
 )
 
 
@@ -52,6 +55,8 @@ def feature_matrix(sentences: Sequence[Sentence]) -> np.ndarray:
     column["sentences_before"] = per_word([s.sentences_before for s in sentences])
     column["mentions"] = np.concatenate([sentence.mentions for sentence in sentences])
     column["language_length"] = per_word([_usual_length(s.language) for s in sentences])
+    for code in _RECORDED:
+        column[f"is_{code}"] = per_word([sentence.language == code for sentence in sentences])
     return np.stack([column[name] for name in FEATURES], axis=1, dtype=np.float32)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -12,6 +13,7 @@ from predictor.errors import ModelUnavailableError
 from predictor.models.backbone import Backbone
 from predictor.models.base import Model
 from predictor.models.encoder import Encoder
+from predictor.models.forest import Forest
 from predictor.models.heads import LexicalHead
 from predictor.models.measures import MEASURES
 from predictor.text.sentences import Sentence
@@ -45,10 +47,18 @@ def run_network(
     return outputs.float().cpu().numpy()[order]
 
 
+def blend(outputs: np.ndarray, by_forest: np.ndarray, settings: dict[str, Any]) -> np.ndarray:
+    """The two err differently, so a share of forest helps, most of all in an unseen language."""
+    share = settings["forest_share"]
+    shapes: np.ndarray = (1 - share) * outputs * settings["scale"] + share * by_forest
+    return shapes
+
+
 class Predictor(Model):
     def __init__(self, folder: Path) -> None:
         super().__init__(folder)
         settings = self.manifest.settings
+        self._forest = Forest.load(folder, settings)
         try:
             self.encoder = Encoder(Backbone(**settings["backbone"]), settings["layers"])
             self._head = load_network(folder, self.encoder)
@@ -58,6 +68,5 @@ class Predictor(Model):
             ) from error
 
     def _shapes(self, sentences: Sequence[Sentence], features: np.ndarray) -> np.ndarray:
-        shapes = run_network(self.encoder, self._head, sentences, features)
-        scaled: np.ndarray = shapes * self.manifest.settings["scale"]
-        return scaled
+        outputs = run_network(self.encoder, self._head, sentences, features)
+        return blend(outputs, self._forest.predict(features), self.manifest.settings)

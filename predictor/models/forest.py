@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
+from typing import Any
 from zipfile import BadZipFile
 
 import numpy as np
@@ -73,14 +74,32 @@ class Stand:
         return cls(trends, trees)
 
 
+@dataclass(frozen=True)
+class Forest:
+    stands: tuple[Stand, ...] = ()
+
+    def predict(self, features: np.ndarray) -> np.ndarray:
+        nothing = np.zeros((len(features), len(MEASURES)))
+        return sum((stand.predict(features) for stand in self.stands), nothing)
+
+    def save(self, folder: Path) -> dict[str, Any]:
+        """Write the stands, and return the settings that `load` needs."""
+        for number, stand in enumerate(self.stands):
+            stand.save(folder, number)
+        return {"stands": len(self.stands)}
+
+    @classmethod
+    def load(cls, folder: Path, settings: dict[str, Any]) -> "Forest":
+        try:
+            return cls(tuple(Stand.load(folder, number) for number in range(settings["stands"])))
+        except (OSError, KeyError, ValueError, BadZipFile) as error:
+            raise ModelUnavailableError(f"The {folder.name} model's trees are damaged.") from error
+
+
 class Predictor(Model):
     def __init__(self, folder: Path) -> None:
         super().__init__(folder)
-        try:
-            self.stands = [Stand.load(folder, n) for n in range(self.manifest.settings["stands"])]
-        except (OSError, KeyError, ValueError, BadZipFile) as error:
-            raise ModelUnavailableError(f"The model in {folder} is damaged: {error}") from error
+        self._forest = Forest.load(folder, self.manifest.settings)
 
     def _shapes(self, sentences: Sequence[Sentence], features: np.ndarray) -> np.ndarray:
-        shapes: np.ndarray = np.sum([stand.predict(features) for stand in self.stands], axis=0)
-        return shapes
+        return self._forest.predict(features)

@@ -7,14 +7,16 @@ from typing import Any
 import numpy as np
 import torch
 
-from predictor.models.adapter import load_network, run_network, save_network
+from predictor.models.adapter import blend, load_network, run_network, save_network
 from predictor.models.backbone import XLM_R, Backbone
 from predictor.models.base import Model
 from predictor.models.device import mixed_precision
 from predictor.models.encoder import Encoder
+from predictor.models.forest import Forest
 from predictor.models.heads import LexicalHead
 from predictor.models.measures import MEASURES
 from predictor.training.corpora import Dataset
+from predictor.training.forest import grow
 from predictor.training.learner import Learner
 from predictor.training.levels import Targets
 from predictor.training.network import Lesson, Schedule, fit_network, warm_head
@@ -23,7 +25,8 @@ BACKBONE = XLM_R
 LAYERS = 4
 """The fewest that lose under 0.005 of cross-validated r against a deeper backbone."""
 
-SCHEDULE = Schedule(2, rate=3e-4, head_rate=2e-4, batch_pieces=512, warm_epochs=8, loss="huber")
+FOREST_SHARE = 0.3
+SCHEDULE = Schedule(2, rate=3e-4, head_rate=2e-4, batch_pieces=512, warm_epochs=10, loss="huber")
 FINE_TUNING = Schedule(
     2, rate=1e-4, head_rate=1e-4, batch_pieces=256, warm_epochs=4, warm_rate=5e-4, loss="huber"
 )
@@ -33,10 +36,15 @@ _IMPORTANCE = np.array([0.5, 0.15, 1.0, 0.15, 0.7])
 
 class Trainer(Learner):
     head: LexicalHead
+    forest: Forest
 
     def __init__(self, data: Dataset, base: Model | None = None) -> None:
         super().__init__(data, base)
-        new: dict[str, Any] = {"backbone": asdict(BACKBONE), "layers": LAYERS}
+        new: dict[str, Any] = {
+            "backbone": asdict(BACKBONE),
+            "layers": LAYERS,
+            "forest_share": FOREST_SHARE,
+        }
         self.settings: dict[str, Any] = dict(base.manifest.settings) if base else new
         self.encoder = Encoder(Backbone(**self.settings["backbone"]), self.settings["layers"])
         self.windows = self.encoder.piecer.windows(data.sentences)
@@ -53,6 +61,7 @@ class Trainer(Learner):
 
     def _fit(self, targets: Targets, rough: bool) -> None:
         self._restart()
+        self.forest = grow(self.base, self.features, targets)
         taught = targets.taught
         if not self.base:
             variance = np.average(targets.shapes**2, axis=0, weights=targets.weights)
@@ -73,10 +82,9 @@ class Trainer(Learner):
 
     def shapes(self, rows: np.ndarray) -> np.ndarray:
         part = self.data.where(rows)
-        shapes = run_network(self.encoder, self.head, part.sentences, self.features[rows])
-        scaled: np.ndarray = shapes * self.settings["scale"]
-        return scaled
+        outputs = run_network(self.encoder, self.head, part.sentences, self.features[rows])
+        return blend(outputs, self.forest.predict(self.features[rows]), self.settings)
 
     def save(self, folder: Path) -> dict[str, Any]:
         save_network(folder, self.encoder, self.head)
-        return self.settings
+        return self.settings | self.forest.save(folder)

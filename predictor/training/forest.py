@@ -8,7 +8,8 @@ from sklearn.ensemble import RandomForestRegressor
 from sklearn.linear_model import Ridge
 from tqdm import tqdm
 
-from predictor.models.forest import Predictor, Stand, Trend, tree_inputs, trend_terms
+from predictor.models.base import Model
+from predictor.models.forest import Forest, Stand, Trend, tree_inputs, trend_terms
 from predictor.models.measures import FFD, FFD_SD, FIX_PROB, MEASURES, TRT, TRT_SD
 from predictor.models.trees import Trees
 from predictor.training.learner import Learner
@@ -24,42 +25,41 @@ _TREES_AND_LEAF_WORDS = {
 
 
 class Trainer(Learner):
-    stands: list[Stand]
+    forest: Forest
 
     def _fit(self, targets: Targets, rough: bool) -> None:
-        wanted = targets.shapes - (0 if self.base_shapes is None else self.base_shapes)
-        shapes = np.zeros_like(wanted)
-        stand = Stand([], [])
-        for measure in tqdm(range(len(MEASURES)), "forest", disable=None, leave=False):
-            rows = targets.weights[:, measure] > 0
-            if not rows.any():  # Fine-tuning on data without this measure corrects nothing.
-                rows, wanted[:, measure] = targets.taught, 0
-            weights = np.maximum(targets.weights[rows, measure], 1e-6)
-            line = _fit_trend(self.features[rows], wanted[rows, measure], weights)
-            trend = line.predict(self.features)
-            inputs = tree_inputs(self.features, trend, shapes)
-            count, leaf_words = _TREES_AND_LEAF_WORDS[measure]
-            forest = RandomForestRegressor(
-                count,
-                min_samples_leaf=leaf_words,
-                max_features=0.3,
-                n_jobs=-1,
-                random_state=measure,
-            ).fit(inputs[rows], (wanted[:, measure] - trend)[rows], weights)
-            if measure == FFD:
-                shapes[:, FFD] = trend + _out_of_bag(forest, inputs, np.flatnonzero(rows))
-            stand.trends.append(line)
-            stand.trees.append(as_arrays(forest))
-        self.stands = [*(self.base.stands if isinstance(self.base, Predictor) else []), stand]
+        self.forest = grow(self.base, self.features, targets)
 
     def shapes(self, rows: np.ndarray) -> np.ndarray:
-        shapes: np.ndarray = np.sum([s.predict(self.features[rows]) for s in self.stands], axis=0)
-        return shapes
+        return self.forest.predict(self.features[rows])
 
     def save(self, folder: Path) -> dict[str, Any]:
-        for number, stand in enumerate(self.stands):
-            stand.save(folder, number)
-        return {"stands": len(self.stands)}
+        return self.forest.save(folder)
+
+
+def grow(base: Model | None, features: np.ndarray, targets: Targets) -> Forest:
+    """The base model's forest, if any, with a new stand that learns what it gets wrong."""
+    before = Forest.load(base.folder, base.manifest.settings) if base else Forest()
+    wanted = targets.shapes - before.predict(features)
+    shapes = np.zeros_like(wanted)
+    stand = Stand([], [])
+    for measure in tqdm(range(len(MEASURES)), "forest", disable=None, leave=False):
+        rows = targets.weights[:, measure] > 0
+        if not rows.any():  # Fine-tuning on data without this measure corrects nothing.
+            rows, wanted[:, measure] = targets.taught, 0
+        weights = np.maximum(targets.weights[rows, measure], 1e-6)
+        line = _fit_trend(features[rows], wanted[rows, measure], weights)
+        trend = line.predict(features)
+        inputs = tree_inputs(features, trend, shapes)
+        count, leaf_words = _TREES_AND_LEAF_WORDS[measure]
+        forest = RandomForestRegressor(
+            count, min_samples_leaf=leaf_words, max_features=0.3, n_jobs=-1, random_state=measure
+        ).fit(inputs[rows], (wanted[:, measure] - trend)[rows], weights)
+        if measure == FFD:
+            shapes[:, FFD] = trend + _out_of_bag(forest, inputs, np.flatnonzero(rows))
+        stand.trends.append(line)
+        stand.trees.append(as_arrays(forest))
+    return Forest((*before.stands, stand))
 
 
 def _fit_trend(features: np.ndarray, wanted: np.ndarray, weights: np.ndarray) -> Trend:

@@ -14,7 +14,7 @@ from predictor.models.measures import FIX_PROB, MEASURES, SDS, Level, link
 from predictor.training.corpora import Dataset
 
 USUAL_CORPUS = "MECO"
-"""Ordinary paragraph reading. It sets the usual level, and its words count double."""
+"""Ordinary paragraph reading. It sets the usual level, and its words count four times."""
 
 _YARDSTICK = [FEATURES.index(name) for name in ("width", "zipf", "stem_zipf")]
 _ASSUMED_READERS = 30
@@ -86,7 +86,7 @@ def _weights(words: pd.DataFrame) -> np.ndarray:
     counts = np.tile(fixated.to_numpy()[:, None], len(MEASURES))
     counts[:, SDS] = np.maximum(counts[:, SDS] - 1, 0)
     counts[:, FIX_PROB] = readers
-    emphasis = np.where(words.corpus == USUAL_CORPUS, 2, 1)[:, None]
+    emphasis = np.where(words.corpus == USUAL_CORPUS, 4, 1)[:, None]
     # RSC's first fixation on a sentence lasts about 140 ms longer than any later one,
     # whatever the word: that is the start of the trial, not reading.
     emphasis[((words.corpus == "RSC") & (words.pos == 0)).to_numpy()] = 0
