@@ -28,6 +28,8 @@ class Design:
 
     def add(self, block: Block, results: Mapping[str, Result]) -> None:
         corpus = self._corpus
+        if corpus.by_word and not (corpus.columns["condition"] or corpus.columns["region"]):
+            return
         found: dict[tuple[str, str, str], dict[str, set[int]]] = {}
         for entry in sorted(block.entries, key=lambda entry: entry.pieces.start):
             if entry.passage is None:

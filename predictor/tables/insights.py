@@ -39,8 +39,8 @@ def as_table(records: Records) -> tuple[Columns, list[list[Any]]]:
 
 
 class Insights:
-    def __init__(self, corpus: Corpus) -> None:
-        self._corpus = corpus
+    def __init__(self, corpus: Corpus, *, only_problems: bool = False) -> None:
+        self._corpus, self._only_problems = corpus, only_problems
         self._design, self._fit = Design(corpus), Fit(corpus)
         self._seen: set[str] = set()
         self._slowest: list[tuple[float, str, float, str, str]] = []
@@ -53,14 +53,16 @@ class Insights:
             yield block, results
 
     def add(self, block: Block, results: Mapping[str, Result]) -> None:
-        self._design.add(block, results)
-        self._fit.add(block, results)
         for entry in block.entries:
             problem = (
                 entry.problem if entry.passage is None else results[entry.passage.digest].problem
             )
             if reason := problem or observed_problem(self._corpus, entry):
                 self._problems[reason] += 1
+        if self._only_problems:
+            return
+        self._design.add(block, results)
+        self._fit.add(block, results)
         for passage, entry in block.passages:
             if passage.digest not in self._seen:
                 self._seen.add(passage.digest)

@@ -13,6 +13,7 @@ ONE_COLUMN = "\x1f"
 
 _SEPARATORS = (ONE_COLUMN, "\t", ",", ";", "|")
 _HEADER_ROWS = 30
+_TITLE_ROWS = 3
 
 csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_CHARACTERS))
 
@@ -59,11 +60,11 @@ def find_layout(lines: Sequence[str], is_known: Callable[[str], bool]) -> Layout
         split = enumerate(_cells(line, separator) for line in lines)
         rows = list(islice(((n, row) for n, row in split if "".join(row).strip()), _HEADER_ROWS))
         fullest = 0
-        for number, row in rows:
+        for above, (number, row) in enumerate(rows):
             names = [cell for cell in row if cell.strip()]
             known = sum(map(is_known, names)) if _is_whole(row, separator) else 0
             # A row of data may hold the word "text" too, but then a row as full stands above it.
-            if len(names) > fullest or known >= 2 or known == len(row):
+            if len(names) > fullest or known >= 2 or (known == len(row) and above <= _TITLE_ROWS):
                 alike = sum(len(other) == len(row) > 1 for _, other in rows)
                 rank = (known, alike, -number)
                 if best is None or rank > best[0]:

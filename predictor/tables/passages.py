@@ -23,7 +23,7 @@ _NO_ITEM = (
     "The cell that says which text this row is in is empty. Fill it in, or ignore its column."
 )
 _CLASH = (
-    "Two different words have one position in this text. "
+    "Two different words or regions have one place in this text. "
     "Mark the columns that tell texts apart as item or condition."
 )
 _HAN = regex.compile(r"\p{Han}")
@@ -98,8 +98,7 @@ class Corpus:
 
     def _key_reader(self) -> Callable[[list[str]], int] | None:
         """Rows with one key are one text. None if each row is a text of its own."""
-        in_parts = self._item and (self.columns["region"] or self.columns["position"])
-        if not self.by_word and not in_parts:
+        if not self.by_word and not (self._item and self.columns["region"]):
             return None
         ids = [*self._item, *self.columns["condition"], *self.columns["participant"]]
 
@@ -179,8 +178,13 @@ class Corpus:
         return [(passage, placed[0])]
 
     def _in_order(self, entries: list[Entry]) -> list[tuple[tuple[float, float], Entry]]:
-        """By sentence and position, as numbers. Without positions, as the file has them."""
-        if not self._key or not self.columns["position"]:
+        """Words by sentence and position, as numbers. Anything else as the file has it."""
+        if not self.by_word:
+            regions = [self.label(entry, "region") for entry in entries]
+            order = {region: n for n, region in enumerate(dict.fromkeys(regions))}
+            places = [(0.0, float(order[region])) for region in regions]
+            return sorted(zip(places, entries, strict=True), key=itemgetter(0))
+        if not self.columns["position"]:
             return [((0, entry.index), entry) for entry in entries]
         names = [self.label(entry, "sentence") for entry in entries]
         numbers = {name: parse_number(name) for name in dict.fromkeys(names)}
@@ -200,7 +204,7 @@ class Corpus:
         texts = [cells[n].strip() for n in self._text]
         if self._dot_is_missing and texts == ["."]:
             return [""]
-        if self.by_word or len(texts) > 1 or self.columns["region"]:
+        if self.by_word or len(texts) > 1:
             return texts
         return [part.strip() for part in texts[0].strip(REGION_MARK).split(REGION_MARK)]
 

@@ -137,8 +137,13 @@ def _lines(path: Path, name: str, encoding: str) -> Iterator[str]:
 
 
 def _is_prose(layout: Layout) -> bool:
-    tabs = layout.separator == "\t" and sum(bool(cell.strip()) for cell in layout.header) > 1
-    return not tabs and 2 * layout.known_names <= len(layout.header)
+    """A heading such as "Passage" or a stray tab does not make a text into a table."""
+    names = [cell for cell in layout.header if cell.strip()]
+    if len(names) == 1:
+        return bool(layout.skipped_lines) or name_key(names[0]) not in ("word", "text")
+    if layout.separator == "\t" and (layout.known_names or not layout.skipped_lines):
+        return False
+    return 2 * layout.known_names <= len(names)
 
 
 def _paragraphs(lines: Callable[[], Iterator[str]], name: str, by_line: bool) -> Iterator[Row]:

@@ -27,8 +27,8 @@ _HAN_RUN = regex.compile(r"\p{Han}+")
 _HAN_SPACE = regex.compile(rf"\p{{Han}}{_SPACE}++(?=\p{{Han}})")
 _HAN_OR_NOT = regex.compile(
     r"(?P<han>\p{Han}+)"
-    r"|(?P<other>[[\p{L}\p{N}]--\p{Han}][[\p{L}\p{N}\p{M}!-~．]--\p{Han}]*)"
-    r"|(?P<opening>[\p{Ps}\p{Pi}]+)|\X",
+    r"|[[\p{L}\p{N}]--\p{Han}][[\p{L}\p{N}\p{M}!-~．]--\p{Han}]*"
+    r"|(?P<opening>[\p{Ps}\p{Pi}]+)",
     regex.V1,
 )
 # After one of these, a hyphen is suspended ("pre- and post-war") and joins nothing.
@@ -103,10 +103,8 @@ def _chinese_words(text: str, start: int, end: int) -> Iterator[tuple[int, int]]
             # PDFs often hold the Kangxi radical that looks like the character.
             han = "".join(unicodedata.normalize("NFKC", char)[0] for char in part[0])
             cuts = [part.start() + offset for _, offset, _ in rjieba.tokenize(han)]
-        elif part["other"] or part["opening"]:
-            cuts = [part.start()]
         else:
-            continue
+            cuts = [part.start()]
         for cut in cuts:
             if has_word:
                 yield start, cut

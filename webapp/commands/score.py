@@ -64,7 +64,8 @@ def score(options: Namespace) -> None:
         if options.insights:
             options.insights.mkdir(parents=True, exist_ok=True)
         model = load_model(options.predictor, options.model)
-        layout, insights = Output(corpus, model.manifest.version), Insights(corpus)
+        layout = Output(corpus, model.manifest.version)
+        insights = Insights(corpus, only_problems=not options.insights)
         with tqdm(total=corpus.words, unit=" words", delay=1, disable=None, leave=False) as bar:
             scored = insights.watch(score_corpus(model, corpus, bar.update))
             form.write(layout.columns, layout.rows(scored), out)

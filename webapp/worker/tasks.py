@@ -58,13 +58,19 @@ def _attempt(job: Job, step: Step, model: Model | None) -> None:
     except steps.StoppedError:
         pass
     except InputError as error:
-        steps.fail(job.pk, Job.Fault.INPUT, str(error))
+        if _still_wanted(step):
+            steps.fail(job.pk, Job.Fault.INPUT, str(error))
     except DatabaseError as error:  # The sweep frees the step for another attempt.
         logger.warning("A step of job %s was interrupted: %s", job.pk, type(error).__name__)
     except Exception:
-        if Step.objects.filter(pk=step.pk).exists():  # Else the job was deleted under us.
+        if _still_wanted(step):
             logger.exception("A step of job %s failed", job.pk)
             steps.fail(job.pk, Job.Fault.INTERNAL, _BROKEN)
+
+
+def _still_wanted(step: Step) -> bool:
+    """False if its job was deleted or started afresh meanwhile."""
+    return Step.objects.filter(pk=step.pk).exists()
 
 
 def _model_for(job: Job, queue: str) -> Model | None:

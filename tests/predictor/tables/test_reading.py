@@ -82,6 +82,7 @@ def test_cells_stay_as_typed(write, contents, table):
             "One text, with a\nhard break.\n\n\nAnother.\n",
             ["One text, with a\nhard break.", "Another."],
         ),
+        ("Dogs bark\n\nPassage\n\nCats\tpurr\n", ["Dogs bark", "Passage", "Cats\tpurr"]),
         ("Dogs bark.\nCats purr!\n", ["Dogs bark.", "Cats purr!"]),
         ("text\nDogs bark\nCats purr\n", ["Dogs bark", "Cats purr"]),
     ],

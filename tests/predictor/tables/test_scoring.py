@@ -127,6 +127,11 @@ def test_observed_times_are_read_as_people_write_them_or_flagged(score):
     ]
 
 
+def test_two_versions_of_a_region_are_not_run_together(score):
+    rows = score("item,version,region,text\n1,a,1,Dogs bark.\n1,b,1,Cats purr.\n")
+    assert all("item or condition" in row["pred_note"] for row in rows)
+
+
 def test_roles_can_be_chosen(score, refusal):
     table = "Nr;word;Reiz\n1;dog;Dogs bark.\n"
     assert [row["word_2"] for row in score(table, "--text-column", "reiz")] == ["Dogs", "bark."]

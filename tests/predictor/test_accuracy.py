@@ -1,0 +1,72 @@
+"""The shipped weights against their documented figures."""
+
+import re
+
+import pandas as pd
+import pytest
+
+from predictor import LANGUAGES, predict
+from predictor.models.base import load_model, model_folder
+from predictor.models.card import load_figures, model_card
+from predictor.training.corpora import load_dataset
+from predictor.training.evaluation import evaluate
+from tests.support.needs import ROOT
+from tests.support.texts import SENTENCES
+
+LEAST_MECO_R = {"adapter": 0.73, "forest": 0.74}
+
+# Summed TRT of each test sentence, for the adapter and the forest. These hold without the corpora,
+# and move if a transcriber, a frequency list or a feature does.
+TOTALS_MS = {
+    "da": (2278, 2474),
+    "de": (3207, 3314),
+    "en": (2910, 2938),
+    "et": (2386, 2520),
+    "he": (2767, 2831),
+    "hi": (3090, 3076),
+    "ko": (2192, 2313),
+    "ru": (2371, 2355),
+    "zh": (2677, 2743),
+}
+
+
+@pytest.fixture(scope="module")
+def data(corpora):
+    return load_dataset(corpora)
+
+
+def test_the_weights_reach_their_stored_figures(data, each_predictor):
+    measured = evaluate(load_model(each_predictor), data)
+    stored = pd.DataFrame(load_figures(model_folder(each_predictor)))
+    pd.testing.assert_frame_equal(measured, stored, rtol=2e-3, atol=2e-3, check_dtype=False)
+    meco = measured.set_index(["corpus", "language"]).loc["MECO", "mean"]
+    assert meco.trt_r >= LEAST_MECO_R[each_predictor]
+    assert 0.75 <= meco.trt_coverage <= 0.85
+    assert 0.75 <= meco.ffd_coverage <= 0.85
+
+
+def test_the_documented_figures_are_the_stored_ones():
+    manual = (ROOT / "docs/model-card.md").read_text("utf-8")
+    adapter, forest = (model_card(name) for name in ("adapter", "forest"))
+    assert {adapter["version"], forest["version"]} == set(
+        re.findall(r"`(\w+-[0-9a-f]{8})`", manual)
+    )
+    for ours, theirs in zip(adapter["trained"], forest["trained"], strict=True):
+        if (a := ours["figures"]) and (f := theirs["figures"]):
+            r = [f"{value:.3f}" for value in (a["trt_r"], f["trt_r"], a["length_trt_r"])]
+            mae = [f"{v:.1f}" for v in (a["trt_mae_ms"], f["trt_mae_ms"], a["length_trt_mae_ms"])]
+            language = ours["language"]
+            cells = [language.name, language.tier, ", ".join(ours["corpora"]), *r, *mae]
+            assert f"| {' | '.join(cells)} |" in manual
+
+
+def test_tiers_say_what_the_models_were_trained_on():
+    card, reported = model_card("forest"), load_model("forest").manifest.reported
+    assert set(reported) == {code for code, row in LANGUAGES.items() if row.tier == "measured"}
+    assert card["untrained"] == [row for row in LANGUAGES.values() if row.tier == "estimated"]
+
+
+@pytest.mark.parametrize("code", TOTALS_MS)
+def test_predictions_are_the_same_on_every_machine(code, each_predictor):
+    total = sum(word["trt_ms"] for word in predict(SENTENCES[code], code, each_predictor)["words"])
+    assert total == pytest.approx(TOTALS_MS[code][each_predictor == "forest"], rel=1e-3)
