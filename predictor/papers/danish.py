@@ -1,4 +1,4 @@
-"""The routes of Takmaz (2022) to Danish, a language that the shared task's training data lacks."""
+"""The routes of the DMG paper to Danish, a language that the shared task's training data lacks."""
 
 from dataclasses import dataclass, replace
 from pathlib import Path

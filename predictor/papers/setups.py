@@ -1,4 +1,4 @@
-"""The adapter set-ups of Takmaz (2022), and our own, as configurations."""
+"""The adapter set-ups of the DMG paper, and our own, as configurations."""
 
 from dataclasses import dataclass, replace
 

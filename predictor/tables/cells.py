@@ -24,6 +24,8 @@ def parse_number(cell: str) -> float | None:
     """The cell's value, with a decimal point or comma and any grouping of thousands, or None."""
     if len(cell) > 50:
         return None
+    if cell.isdecimal():
+        return float(cell)
     cell = unicodedata.normalize("NFKC", cell).strip()
     if _NUMBER.fullmatch(cell):
         return float(cell.replace(",", "."))

@@ -102,9 +102,16 @@ class Corpus:
             return None
         ids = [*self._item, *self.columns["condition"], *self.columns["participant"]]
 
+        columns = [*ids, *self.columns["language"]]
+        as_written = itemgetter(*columns) if columns else lambda cells: ()
+        previous: tuple[object, int] = (None, 0)
+
         def key(cells: list[str]) -> int:
-            text = "\0".join([plain_id(cells[n]) for n in ids]).casefold()
-            return hash((text, self._language_of(cells)))
+            nonlocal previous
+            if (written := as_written(cells)) != previous[0]:  # Most rows repeat the last one's.
+                text = "\0".join([plain_id(cells[n]) for n in ids]).casefold()
+                previous = written, hash((text, self._language_of(cells)))
+            return previous[1]
 
         return key
 

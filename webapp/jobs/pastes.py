@@ -1,7 +1,8 @@
 """A paste, from the text as sent to its numbered chunks of scores."""
 
-from dataclasses import astuple
+from dataclasses import fields
 from itertools import islice
+from operator import attrgetter
 
 from django.conf import settings
 from django.db import transaction
@@ -16,7 +17,12 @@ from webapp.celery import PASTES
 from webapp.jobs import steps
 from webapp.models import Job, Paste, Step, pack, unpack
 
-_FIRST_CHUNK_WORDS, _LARGEST_CHUNK_WORDS = 24, 400
+STREAMED = (24, 400)
+"""Words in the first and the largest chunk, where someone watches them arrive."""
+AT_ONCE = (1000, 1000)
+"""For a caller that waits for the whole. Still small enough for others to get their turn."""
+
+_as_tuple = attrgetter(*(field.name for field in fields(Sentence)))
 
 
 class TooLongError(InputError):
@@ -41,8 +47,8 @@ def new_paste(text: str, language: str | None, predictor: str | None) -> Job:
 
 
 @transaction.atomic
-def submit(job: Job, text: str) -> None:
-    steps.start(job)
+def submit(job: Job, text: str, chunk_words: tuple[int, int] = STREAMED) -> None:
+    steps.start(job, pack(chunk_words))
     Paste.objects.create(job=job, text=pack(text))
 
 
@@ -51,9 +57,9 @@ def plan(job: Job, step: Step) -> None:
     prepared = prepare_text(text, job.chosen_language)
     spans = iter(prepared.spans)
     chunks: list[Step] = []
-    for sentences in in_chunks(prepared.sentences, len, _FIRST_CHUNK_WORDS, _LARGEST_CHUNK_WORDS):
+    for sentences in in_chunks(prepared.sentences, len, *unpack(step.data)):
         words = sum(map(len, sentences))
-        data = {"spans": list(islice(spans, words)), "sentences": list(map(astuple, sentences))}
+        data = {"spans": list(islice(spans, words)), "sentences": list(map(_as_tuple, sentences))}
         chunks.append(
             Step(
                 job=job,
@@ -74,7 +80,7 @@ def plan(job: Job, step: Step) -> None:
 
 def score(job: Job, step: Step, model: Model) -> None:
     data = unpack(step.data)
-    scores = score_sentences(model, [Sentence(*fields) for fields in data["sentences"]])
+    scores = score_sentences(model, [Sentence(*values) for values in data["sentences"]])
     words = place_words(unpack(job.paste.text), data["spans"], scores)
     with steps.holding(step):
         steps.finish(job, step, pack(words))

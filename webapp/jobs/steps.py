@@ -25,12 +25,12 @@ def expiry(hours: int) -> datetime:
     return timezone.now() + timedelta(hours=hours)
 
 
-def start(job: Job) -> None:
+def start(job: Job, data: bytes = b"") -> None:
     """Call inside the transaction that makes the job ready."""
     job.state, job.started_at, job.queued_at = Job.State.RUNNING, timezone.now(), timezone.now()
     job.save()
     queue = PASTES if job.kind == Job.Kind.PASTE else FILES
-    job.steps.create(kind=Step.Kind.PLAN, queue=queue)
+    job.steps.create(kind=Step.Kind.PLAN, queue=queue, data=data)
     enqueue(job.pk, queue)
 
 

@@ -43,7 +43,7 @@ async def predict(request: HttpRequest) -> JsonResponse:
 def _submit(job: Job, text: str) -> None:
     if reason := obstacle(availability(job.predictor)):
         raise ModelUnavailableError(reason)
-    pastes.submit(job, text)
+    pastes.submit(job, text, pastes.AT_ONCE)
 
 
 @endpoint("GET")

@@ -61,5 +61,7 @@ def _safely(chore: Callable[[], None]) -> None:
         chore()
     except Exception:
         logger.exception("%s failed, and will be tried again", chore.__name__)
-    finally:
+        connection.close()
+    # SQLite rewrites its files whenever its last connection closes. A pooled one is handed back.
+    if connection.vendor != "sqlite":
         connection.close()
