@@ -44,7 +44,7 @@ class Insights:
         self._design, self._fit = Design(corpus), Fit(corpus)
         self._seen: set[str] = set()
         self._slowest: list[tuple[float, str, float, str, str]] = []
-        self._languages: Counter[str] = Counter()
+        self._texts: Records = []
         self._problems: Counter[str] = Counter()
 
     def watch(self, scored: Iterable[ScoredBlock]) -> Iterator[ScoredBlock]:
@@ -70,7 +70,7 @@ class Insights:
 
     def _add_text(self, result: Result, label: str) -> None:
         if result.language:
-            self._languages[result.language] += 1
+            self._texts.append({"text": label or str(len(self._seen)), **text_totals(result)})
         for number, scores in enumerate(result.scores):
             full = len(self._slowest) == SLOWEST_WORDS
             if not full or scores[_TRT] > self._slowest[0][0]:
@@ -81,8 +81,10 @@ class Insights:
     def tables(self) -> dict[str, Records]:
         """By name; a table with nothing in it is left out."""
         figures, points = self._fit.summary()
+        languages = Counter(text["language"] for text in self._texts)
         tables: dict[str, Records] = {
-            "languages": [{"language": k, "texts": n} for k, n in self._languages.most_common()],
+            "texts": sorted(self._texts, key=lambda text: -text["expected_ms"]),
+            "languages": [{"language": k, "texts": n} for k, n in languages.most_common()],
             "problems": [{"reason": k, "rows": n} for k, n in self._problems.most_common(20)],
             "slowest-words": [
                 {"word": word, "trt_ms": trt, "zipf": zipf, "text": label, "context": context}

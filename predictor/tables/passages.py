@@ -101,7 +101,6 @@ class Corpus:
         if not self.by_word and not (self._item and self.columns["region"]):
             return None
         ids = [*self._item, *self.columns["condition"], *self.columns["participant"]]
-
         columns = [*ids, *self.columns["language"]]
         as_written = itemgetter(*columns) if columns else lambda cells: ()
         previous: tuple[object, int] = (None, 0)
@@ -143,7 +142,8 @@ class Corpus:
         return last_rows
 
     def _words(self, cells: list[str]) -> int:
-        return 1 if self.by_word else max(sum(_about_words(cells[n]) for n in self._text), 1)
+        """An empty region counts as a word, since it becomes a row too."""
+        return 1 if self.by_word else sum(_about_words(p) or 1 for p in self._pieces(cells))
 
     def blocks(self) -> Iterator[Block]:
         block = Block()
@@ -223,4 +223,5 @@ def _refused(entries: list[Entry], problem: str) -> list[tuple[Passage, Entry]]:
 
 
 def _about_words(text: str) -> int:
-    return len(text.split()) + (0 if text.isascii() else len(_HAN.findall(text)) // 2)
+    unspaced = 0 if text.isascii() else len(_HAN.findall(text)) // 2 + text.count("—")
+    return len(text.split()) + unspaced

@@ -4,6 +4,7 @@ import codecs
 import csv
 import io
 import json
+import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -14,15 +15,17 @@ from predictor.tables.output import Columns
 
 Rows = Iterable[Sequence[Any]]
 
-_BATCH_ROWS = 2_000
-_PARQUET_GROUP_ROWS = 10_000
+_BATCH_CELLS = 40_000
+_PARQUET_GROUP_CELLS = 200_000
 SHEET_ROWS = 1_048_575
 _XLSX_CELL_CHARACTERS = 32_767
 
 
-def _batches(rows: Rows, size: int = _BATCH_ROWS) -> Iterator[list[Sequence[Any]]]:
+def _batches(
+    columns: Columns, rows: Rows, cells: int = _BATCH_CELLS
+) -> Iterator[list[Sequence[Any]]]:
     remaining = iter(rows)
-    return iter(lambda: list(islice(remaining, size)), [])
+    return iter(lambda: list(islice(remaining, cells // len(columns))), [])
 
 
 def plain_csv(columns: Columns, rows: Rows, out: BinaryIO) -> Iterator[None]:
@@ -30,7 +33,7 @@ def plain_csv(columns: Columns, rows: Rows, out: BinaryIO) -> Iterator[None]:
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(map(inert, columns))
-    for batch in _batches(rows):
+    for batch in _batches(columns, rows):
         for row in map(list, batch):
             for n in texts:
                 row[n] = row[n] and inert(row[n])
@@ -49,7 +52,7 @@ def _excel_csv(columns: Columns, rows: Rows, out: BinaryIO) -> Iterator[None]:
 
 def _json_lines(columns: Columns, rows: Rows, out: BinaryIO) -> Iterator[None]:
     encode = json.JSONEncoder(ensure_ascii=False).encode
-    for batch in _batches(rows):
+    for batch in _batches(columns, rows):
         lines = (encode(dict(zip(columns, row, strict=True))) + "\n" for row in batch)
         out.write("".join(lines).encode())
         yield
@@ -62,14 +65,12 @@ def _parquet(columns: Columns, rows: Rows, out: BinaryIO) -> Iterator[None]:
     types = {str: pa.string(), int: pa.int64(), float: pa.float64()}
     schema = pa.schema([(name, types[kind]) for name, kind in columns.items()])
     with parquet.ParquetWriter(out, schema) as writer:
-        for batch in _batches(rows, _PARQUET_GROUP_ROWS):
+        for batch in _batches(columns, rows, _PARQUET_GROUP_CELLS):
             writer.write_table(pa.table(list(map(list, zip(*batch, strict=True))), schema=schema))
             yield
 
 
 def _xlsx(columns: Columns, rows: Rows, out: BinaryIO) -> Iterator[None]:
-    import tempfile
-
     from xlsxwriter import Workbook
 
     with tempfile.TemporaryDirectory() as scratch:
@@ -82,7 +83,7 @@ def _xlsx(columns: Columns, rows: Rows, out: BinaryIO) -> Iterator[None]:
             return sheet
 
         sheet, line = new_sheet(), 0
-        for batch in _batches(rows):
+        for batch in _batches(columns, rows):
             for row in batch:
                 if line == SHEET_ROWS:
                     sheet, line = new_sheet(), 0

@@ -101,7 +101,7 @@ def text(request: HttpRequest, token: str, number: int) -> JsonResponse:
 @require_safe
 def insights(request: HttpRequest, token: str) -> HttpResponse:
     job = find_job(token, Job.Kind.TABLE)
-    shown = job.insights.exclude(name="regions")
+    shown = job.insights.exclude(name__in=["regions", "texts"])
     tables = {insight.name.replace("-", "_"): unpack(insight.records) for insight in shown}
     for row in tables.get("languages", []):
         row["language"] = LANGUAGES[row["language"]]

@@ -6,6 +6,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from datetime import timedelta
+from functools import partial
 
 from django.db import connection
 
@@ -15,6 +16,8 @@ from webapp.worker.predictors import load_in_background
 from webapp.worker.tasks import NAME
 
 logger = logging.getLogger(__name__)
+
+_building = threading.Lock()
 
 
 @contextlib.contextmanager
@@ -35,7 +38,20 @@ def running_worker() -> Iterator[None]:
 
     load_in_background(changed=lambda: _safely(announce))
     upkeep.report_in()
-    for queue in QUEUES:
+    # A consumer runs until it crashes, and is then started again like any other chore.
+    chores: list[tuple[Callable[[], None], float]] = [(partial(_consume, q), 1) for q in QUEUES]
+    chores += [(upkeep.report_in, 1), (upkeep.recover, 2), (upkeep.delete_expired, 60)]
+    for chore, seconds in chores:
+        threading.Thread(target=repeat, args=(chore, seconds), daemon=True).start()
+    try:
+        yield
+    finally:
+        stopping.set()
+        _safely(upkeep.sign_off)
+
+
+def _consume(queue: str) -> None:
+    with _building:
         consumer = new_app().WorkController(
             hostname=f"{queue}@{NAME}",
             pool_cls="solo",
@@ -46,21 +62,14 @@ def running_worker() -> Iterator[None]:
             without_gossip=True,
             queues=[queue],
         )
-        threading.Thread(target=consumer.start, name=queue, daemon=True).start()
-    for chore, seconds in ((upkeep.report_in, 1), (upkeep.recover, 2), (upkeep.delete_expired, 60)):
-        threading.Thread(target=repeat, args=(chore, seconds), daemon=True).start()
-    try:
-        yield
-    finally:
-        stopping.set()
-        _safely(upkeep.sign_off)
+    consumer.start()
 
 
 def _safely(chore: Callable[[], None]) -> None:
     try:
         chore()
     except Exception:
-        logger.exception("%s failed, and will be tried again", chore.__name__)
+        logger.exception("A worker's chore failed, and will be tried again")
         connection.close()
     # SQLite rewrites its files whenever its last connection closes. A pooled one is handed back.
     if connection.vendor != "sqlite":

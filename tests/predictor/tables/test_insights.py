@@ -47,6 +47,8 @@ def test_the_slowest_words_are_the_slowest(insights):
     rows, tables = insights("text\n" + "\n".join(sentences(30)))
     slowest = sorted(rows.pred_trt_ms.astype(float), reverse=True)[:100]
     assert list(tables["slowest-words"].trt_ms) == slowest
+    totals = rows.pred_expected_ms.astype(float).groupby(rows.text).sum()
+    assert list(tables["texts"].opening) == list(totals.sort_values(ascending=False).index)
 
 
 def test_readers_are_averaged_and_skips_left_out_before_comparing(insights):

@@ -135,6 +135,7 @@ def test_limits(refusal):
     assert "line 4: the table is over the limit of 5 words" in refusal(
         "text\n" + "Dogs bark.\n" * 3, "--max-words", 5
     )
+    assert "limit of 5 words" in refusal("text\na||||||b\n", "--max-words", 5)
     with zipfile.ZipFile(bomb := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/sharedStrings.xml", b" " * 6_000_000)
     assert "unpacks to more than 5 MB" in refusal(bomb.getvalue(), "--max-mb", 1)
