@@ -3,6 +3,7 @@
 import contextlib
 import tempfile
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -20,6 +21,7 @@ from predictor.tables.reading import Table, as_text_file, read_table
 from predictor.tables.results import Result, ScoredBlock
 from predictor.tables.roles import Choices, check_roles, chosen_names, guess_roles
 from webapp.jobs import steps
+from webapp.jobs.right_of_way import giving_way
 from webapp.models import FilePart, Job, Upload, pack, printable, unpack
 
 PREVIEW_ROWS = 8
@@ -78,7 +80,8 @@ def open_corpus(job: Job) -> Iterator[Corpus]:
     numbers = list(job.parts.order_by("number").values_list("pk", flat=True))
     with _on_disk(bytes(job.parts.get(pk=number).data) for number in numbers) as path:
         table = read_table(path, upload.name, unpack(upload.expected_names))
-        yield Corpus(table, upload.roles, job.chosen_language, settings.UPLOAD_LIMITS)
+        patient = replace(table, rows=lambda: giving_way(table.rows()))
+        yield Corpus(patient, upload.roles, job.chosen_language, settings.UPLOAD_LIMITS)
 
 
 def stored_blocks(job: Job, corpus: Corpus) -> Iterator[ScoredBlock]:

@@ -3,15 +3,17 @@
 import logging
 import secrets
 import time
+from contextlib import nullcontext
 
 from django.db import DatabaseError
 from django.db.models import Q
 
 from predictor import InputError
 from predictor.models.base import Model
-from webapp.celery import FILES, WORK, app
+from webapp.celery import FILES, PASTES, WORK, app
 from webapp.jobs import pastes, steps, tables
 from webapp.jobs.availability import reports
+from webapp.jobs.right_of_way import urgent
 from webapp.models import Job, Step
 from webapp.worker.predictors import SLOTS
 
@@ -38,7 +40,9 @@ def work(job_id: int, queue: str) -> None:
     IN_HAND.add((job_id, queue))
     try:
         if step := steps.claim(job, queue, NAME):
-            _attempt(job, step, model)
+            watched = queue == PASTES or step.number == 1
+            with urgent() if watched else nullcontext():
+                _attempt(job, step, model)
     finally:
         IN_HAND.discard((job_id, queue))
 
