@@ -88,6 +88,11 @@ def language_key(name: str) -> str:
     return language.code if language else plain
 
 
+def language_code(name: str | None) -> str:
+    """The code for a user's choice, or nothing if the language is left to detection."""
+    return get_language(name).code if name else ""
+
+
 def get_language(name: str) -> Language:
     """Find a language by code (`de`), locale (`de-AT`) or English name, in any letter case."""
     language = LANGUAGES.get(language_key(name[:40]))

@@ -1,15 +1,18 @@
 """Scores sentences into the words that the page, the API and Python all return."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any, TypedDict, TypeVar, cast
 
-from predictor.features.lexical import LEXICAL_FEATURES, look_up
+import numpy as np
+
+from predictor.features.lexical import look_up
 from predictor.models.base import OUTPUTS, PREDICTORS, Model, check_predictor, load_model
 from predictor.text.prepare import prepare_text
 from predictor.text.sentences import Sentence
+from predictor.threads import ahead, giving_way
 
-_LENGTH, _ZIPF = map(LEXICAL_FEATURES.index, ("length", "zipf"))
 _WORDS_AT_ONCE = 10_000
 
 Item = TypeVar("Item")
@@ -53,10 +56,12 @@ def predict(
     predictor: str = PREDICTORS[0],
     *,
     model: Path | str | None = None,
+    exact: bool = False,
 ) -> Prediction:
     """Predict how long readers dwell on each word of `text`.
 
     The language is detected unless given. `model` is a folder that `dwellmap train` wrote.
+    `exact` runs the adapter in full precision, which is several times slower.
     Raises InputError for a text or an option that cannot be used, and ModelUnavailableError
     if the predictor's files cannot be had.
     """
@@ -64,7 +69,7 @@ def predict(
         raise TypeError(f"text must be a str, not {type(text).__name__}")
     check_predictor(predictor)
     prepared = prepare_text(text, language)
-    loaded = load_model(predictor, model)
+    loaded = load_model(predictor, model, exact)
     return {
         "language": prepared.language.code,
         "tier": prepared.language.tier,
@@ -74,12 +79,21 @@ def predict(
 
 
 def score_sentences(model: Model, sentences: Sequence[Sentence]) -> Iterator[Scores]:
-    """Each word's scores, in order. Memory does not grow with the number of sentences."""
-    for part in in_chunks(sentences, len, _WORDS_AT_ONCE, _WORDS_AT_ONCE):
-        entries = (look_up(word, s.language) for s in part for word in s.words)
-        for row, entry in zip(model.score(part).tolist(), entries, strict=True):
-            length, zipf = int(entry.features[_LENGTH]), round(float(entry.features[_ZIPF]), 2)
-            yield [*row, length, zipf, entry.ipa]
+    """Each word's scores, in order. Inference has started when this returns.
+
+    Memory does not grow with the number of sentences.
+    """
+    parts = in_chunks(sentences, len, _WORDS_AT_ONCE, _WORDS_AT_ONCE)
+    begun = ahead((part, model.begin(part)) for part in parts)
+    return chain.from_iterable(_with_covariates(part, scores()) for part, scores in begun)
+
+
+def _with_covariates(sentences: Sequence[Sentence], scores: np.ndarray) -> list[Scores]:
+    rows: list[Scores] = scores.tolist()
+    entries = (look_up(word, s.language) for s in giving_way(sentences) for word in s.words)
+    for row, entry in zip(rows, entries, strict=True):
+        row += entry.length, entry.zipf, entry.ipa
+    return rows
 
 
 def place_words(

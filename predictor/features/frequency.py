@@ -45,15 +45,17 @@ class FrequencyList:
         A word of several parts (`two-week`) is as rare as its rarest. The stem is the longest
         listed beginning, which is all that a list of morphemes knows of a Korean word.
         """
-        parts = _PART.findall(preprocess_text(word, self._code))
+        word = preprocess_text(word, self._code)
+        parts = [word] if word.isalpha() else _PART.findall(word)
         return min(map(self._describe_part, parts), default=(7.0, 7.0, 1.0))
 
     def _describe_part(self, part: str) -> tuple[float, float, float]:
         if part.isnumeric():  # The lists pool all numbers of one length.
             zipf = max(6.0 - 0.5 * len(part), 1.0)
             return zipf, zipf, 1.0
-        if zipf := float(self._look_up([part])[0]):
-            return zipf, zipf, 1.0
+        place = int(self._hashes.searchsorted(hash(part))) % len(self._hashes)
+        if self._hashes.item(place) == hash(part):
+            return self._zipfs.item(place), self._zipfs.item(place), 1.0
         if "'" in part:
             return min(map(self._describe_part, part.split("'")))
         stems = self._look_up([part[:size] for size in range(1, min(len(part), _LONGEST_STEM))])

@@ -1,5 +1,6 @@
 """Transcribes words into the International Phonetic Alphabet."""
 
+import re
 import threading
 import unicodedata
 from collections.abc import Callable
@@ -12,6 +13,7 @@ from predictor.languages import LANGUAGES, Language
 from predictor.text.spelling import core
 
 _MAX_LETTERS = 80
+_JOINS = re.compile(r"[-/ ]+")
 _NOT_IPA = regex.compile(r"[^\p{Latin}\p{Lm}\u0300-\u036fβθχ]")
 
 # eSpeak keeps global state and is silently wrong when two threads use it.
@@ -27,7 +29,7 @@ def transcribe(word: str, language: Language) -> str | None:
         word = word.replace("I", "ı").replace("İ", "i")
     with _lock:
         convert = _transcriber(language.code)
-        parts = [convert(part) for part in regex.split(r"[-/ ]+", word.lower())]
+        parts = [convert(part) for part in _JOINS.split(word.lower())]
     return unicodedata.normalize("NFC", _NOT_IPA.sub("", "".join(parts))) or None
 
 

@@ -1,9 +1,9 @@
 """What can be said of a word without its context. Worked out once for each distinct word."""
 
+import struct
 from functools import lru_cache
 from typing import NamedTuple
 
-import numpy as np
 import regex
 
 from predictor.features.frequency import frequency_list
@@ -28,6 +28,7 @@ LEXICAL_FEATURES = (
     *NORMS,
 )
 
+_pack = struct.Struct(f"{len(LEXICAL_FEATURES)}f").pack
 _NO_WIDTH = regex.compile(r"\p{Mn}")
 _DOUBLE_WIDTH = regex.compile(r"\p{East_Asian_Width=Wide}")
 _PART = regex.compile(r"[\p{L}\p{M}\p{N}]+")
@@ -35,7 +36,10 @@ _PART = regex.compile(r"[\p{L}\p{M}\p{N}]+")
 
 class Entry(NamedTuple):
     ipa: str | None
-    features: np.ndarray
+    length: int
+    zipf: float
+    features: bytes
+    """LEXICAL_FEATURES as float32, which a matrix is quickly joined from."""
 
 
 def look_up(word: str, code: str) -> Entry:
@@ -43,23 +47,33 @@ def look_up(word: str, code: str) -> Entry:
     return _cached(word, code) if len(word) <= 40 else _describe(word, code)
 
 
+def forget() -> None:
+    _cached.cache_clear()
+
+
 def _describe(word: str, code: str) -> Entry:
     letters = core(word)
     ipa = transcribe(word, LANGUAGES[code])
+    frequencies = frequency_list(code).describe(letters)
     leading = word.find(letters)
     features = (
         len(letters),
-        len(word) - len(_NO_WIDTH.findall(word)) + len(_DOUBLE_WIDTH.findall(word)),
-        *frequency_list(code).describe(letters),
+        len(word) if word.isascii() else sum(map(_width, word)),
+        *frequencies,
         letters[:1].isupper() + (len(letters) > 1 and letters.isupper()),
         sum(map(str.isdigit, letters)),
-        len(_PART.findall(letters)),
+        1 if letters.isalpha() else len(_PART.findall(letters)),
         leading,
         len(word) - len(letters) - leading,
         *sound_features(ipa, code),
         *norms(letters, code),
     )
-    return Entry(ipa, np.array(features, np.float32))
+    return Entry(ipa, len(letters), round(frequencies[0], 2), _pack(*features))
+
+
+@lru_cache(maxsize=20_000)
+def _width(character: str) -> int:
+    return 1 - bool(_NO_WIDTH.match(character)) + bool(_DOUBLE_WIDTH.match(character))
 
 
 _cached = lru_cache(maxsize=200_000)(_describe)

@@ -9,6 +9,7 @@ from predictor.features.frequency import frequency_list
 from predictor.features.lexical import LEXICAL_FEATURES, look_up
 from predictor.languages import LANGUAGES
 from predictor.text.sentences import Sentence
+from predictor.threads import giving_way
 
 _NEIGHBOURS = {
     -2: ("width", "zipf"),
@@ -34,7 +35,8 @@ FEATURES = (
 
 def feature_matrix(sentences: Sequence[Sentence]) -> np.ndarray:
     """Columns follow FEATURES. A neighbour beyond the sentence is all zeros."""
-    lexical = np.array([look_up(word, s.language).features for s in sentences for word in s.words])
+    rows = [look_up(word, s.language).features for s in giving_way(sentences) for word in s.words]
+    lexical = np.frombuffer(b"".join(rows), np.float32).reshape(len(rows), -1)
     column = dict(zip(LEXICAL_FEATURES, lexical.T, strict=True))
     sizes = np.array([len(sentence.words) for sentence in sentences])
     starts = np.cumsum(sizes) - sizes
@@ -55,9 +57,9 @@ def feature_matrix(sentences: Sequence[Sentence]) -> np.ndarray:
     column["sentences_before"] = per_word([s.sentences_before for s in sentences])
     column["mentions"] = np.concatenate([sentence.mentions for sentence in sentences])
     column["language_length"] = per_word([_usual_length(s.language) for s in sentences])
-    for code in _RECORDED:
-        column[f"is_{code}"] = per_word([sentence.language == code for sentence in sentences])
-    return np.stack([column[name] for name in FEATURES], axis=1, dtype=np.float32)
+    languages = per_word(np.array([sentence.language for sentence in sentences]))
+    column |= {f"is_{code}": languages == code for code in _RECORDED}
+    return np.array([column[name] for name in FEATURES], np.float32).T.copy()
 
 
 @cache

@@ -21,16 +21,17 @@ def key(word: str) -> int:
 
 def norms(word: str, code: str) -> tuple[float, ...]:
     """The ratings of the word, or of its stem, or the middle of the scale."""
-    keys, ratings = _table(code)
+    ratings = _table(code)
     word = preprocess_text(word[:40], code)
-    stems = [key(word[:size]) for size in range(len(word), (len(word) - 1) // 2, -1)]
-    wanted = np.array(stems, np.uint32)
-    places = keys.searchsorted(wanted) % len(keys)
-    found = places[keys[places] == wanted]
-    return tuple(ratings[found[0]] / STEPS_A_POINT) if len(found) else _MIDDLE
+    for size in range(len(word), (len(word) - 1) // 2, -1):
+        if found := ratings.get(key(word[:size])):
+            return found
+    return _MIDDLE
 
 
 @cache
-def _table(code: str) -> tuple[np.ndarray, np.ndarray]:
+def _table(code: str) -> dict[int, tuple[float, ...]]:
     with np.load(TABLE) as table:
-        return table[f"{code}.keys"], table[f"{code}.ratings"]
+        keys, ratings = table[f"{code}.keys"], table[f"{code}.ratings"] / STEPS_A_POINT
+    # Backwards, so that of two words with one key the first counts.
+    return dict(zip(keys[::-1].tolist(), map(tuple, ratings[::-1].tolist()), strict=True))

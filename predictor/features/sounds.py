@@ -3,7 +3,8 @@
 import math
 import unicodedata
 from collections import Counter
-from functools import cache
+from functools import cache, lru_cache
+from itertools import pairwise
 
 import regex
 
@@ -35,20 +36,22 @@ def sound_features(ipa: str | None, code: str) -> tuple[float, ...]:
     size = len(sounds)
     if not size:
         return (0.0,) * len(SOUND_FEATURES)
-    vowels = sum(sound in _VOWELS for sound in sounds)
-    bigrams, trigrams = _ngrams(sounds, 2), _ngrams(sounds, 3)
+    vowels = sum(map(_VOWELS.__contains__, sounds))
+    bigrams = len(set(pairwise(sounds)))
+    trigrams = len(set(zip(sounds, sounds[1:], sounds[2:], strict=False)))
+    shares = [sounds.count(sound) / size for sound in dict.fromkeys(sounds)]
     return (
         size,
         vowels,
         vowels / size,
-        len(set(bigrams)),
-        len(bigrams),
-        len(set(bigrams)) / size,
-        len(set(trigrams)),
-        len(trigrams),
-        len(set(trigrams)) / size,
+        bigrams,
+        size - 1,
+        bigrams / size,
+        trigrams,
+        max(size - 2, 0),
+        trigrams / size,
         _phonotactics(code).bits_per_sound(sounds),
-        -sum(n / size * math.log2(n / size) for n in Counter(sounds).values()),
+        -sum([share * math.log2(share) for share in shares]),
     )
 
 
@@ -76,16 +79,17 @@ class Phonotactics:
         self._contexts: Counter[str] = Counter()
         for ngram, count in self._counts.items():
             self._contexts[ngram[:-1]] += count
+        self._remembered = lru_cache(maxsize=8192)(self._bits)
 
     def bits_per_sound(self, sounds: str) -> float:
-        bits = 0.0
-        for trigram in _ngrams(f"##{sounds}#", 3):
-            chance = 0.02
-            for ngram in (trigram[2], trigram[1:], trigram):
-                seen = self._counts.get(ngram, 0) + self._PRIOR * chance
-                chance = seen / (self._contexts.get(ngram[:-1], 0) + self._PRIOR)
-            bits -= math.log2(chance)
-        return bits / (len(sounds) + 1)
+        return sum(map(self._remembered, _ngrams(f"##{sounds}#", 3))) / (len(sounds) + 1)
+
+    def _bits(self, trigram: str) -> float:
+        chance = 0.02
+        for ngram in (trigram[2], trigram[1:], trigram):
+            seen = self._counts.get(ngram, 0) + self._PRIOR * chance
+            chance = seen / (self._contexts.get(ngram[:-1], 0) + self._PRIOR)
+        return -math.log2(chance)
 
 
 @cache

@@ -1,8 +1,10 @@
 """Fetches the frozen encoder under the adapters. It is not ours, so it is never shipped."""
 
 import contextlib
+import hashlib
 import logging
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from predictor.errors import ModelUnavailableError
@@ -33,7 +35,7 @@ class Backbone:
         from huggingface_hub import get_session, hf_hub_download, hf_hub_url
 
         if folder := self.on_disk():
-            return folder
+            return self._checked(folder)
         try:
             # One try, to fail at once with no network. The download retries for half a minute.
             get_session().head(hf_hub_url(self.source, _FILES[0]), timeout=10)
@@ -44,7 +46,22 @@ class Backbone:
                 f"The adapter's backbone, {self.source}, could not be downloaded from "
                 f"huggingface.co: {_cause(error)}. The forest predictor needs no download."
             ) from error
-        return Path(paths[0]).parent
+        return self._checked(Path(paths[0]).parent)
+
+    def _checked(self, folder: Path) -> Path:
+        """The download checks only sizes, and damaged weights would load and give wrong numbers."""
+        for name, expected in zip(_FILES, _SHA_256.get(self.revision, ()), strict=False):
+            path = folder / name
+            if _digest(path, path.stat().st_mtime_ns) != expected:
+                for file in (folder / each for each in _FILES):
+                    with contextlib.suppress(OSError):
+                        file.resolve().unlink()
+                        file.unlink()
+                raise ModelUnavailableError(
+                    f"The download of the adapter's backbone, {self.source}, is damaged. It has "
+                    "been deleted, and the next try downloads it again."
+                )
+        return folder
 
     def progress(self) -> float:
         """The share of the download that has arrived."""
@@ -58,15 +75,32 @@ class Backbone:
         return min(arrived / self.download_bytes, 1.0) if self.download_bytes else 0.0
 
 
+@cache
+def _digest(path: Path, changed: int) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
 def _cause(error: Exception) -> str:
     """Words that are safe on a public page: the error itself may name paths and proxies."""
     if response := getattr(getattr(error, "response", None), "status_code", None):
         return f"it answered with status {response}"
     if isinstance(error, OSError) and error.errno and error.strerror:
         return error.strerror.lower()
+    if "broken" in str(error).lower() or "consistency" in str(error).lower():
+        return "the download was interrupted"
     return "there is no network connection to it"
 
 
 XLM_R = Backbone(
     "FacebookAI/xlm-roberta-base", "e73636d4f797dec63c3081bb6ed5c7b0bb3f2089", 1_124_664_985
 )
+
+_SHA_256 = {
+    XLM_R.revision: (
+        "d66ed8cd4f2a93b358c245e50736fa389ed4f35c0bae7aad0b32abb20c62b579",
+        "a898ea75433890f6610f4e470b8ebeb0c21dce5c8dd61f892eb09eb5919d2e2c",
+        "6fd4797bc397c3b8b55d6bb5740366b57e6a3ce91c04c77f22aafc0c128e6feb",
+    )
+}
+"""Of each of _FILES, by revision."""

@@ -14,6 +14,7 @@ from predictor.features.matrix import feature_matrix
 from predictor.models.folder import SHIPPED, feature_columns, read_manifest
 from predictor.models.measures import BOUNDS, FIX_PROB, MEASURES, TRT
 from predictor.text.sentences import Sentence
+from predictor.threads import Pending
 
 PREDICTORS = ("adapter", "forest")
 """Each names a module of this package that has a `Predictor` class. The first is the default."""
@@ -27,16 +28,25 @@ class Model(ABC):
         self.manifest = read_manifest(folder)
 
     @abstractmethod
-    def _shapes(self, sentences: Sequence[Sentence], features: np.ndarray) -> np.ndarray:
-        """A row a word and a column a measure, given the manifest's features."""
+    def _begin(self, sentences: Sequence[Sentence], features: np.ndarray) -> Pending[np.ndarray]:
+        """Shapes: a row a word and a column a measure, given the manifest's features."""
+
+    def features(self, sentences: Sequence[Sentence]) -> np.ndarray:
+        return feature_matrix(sentences).take(feature_columns(self.manifest.features), axis=1)
 
     def shapes(self, sentences: Sequence[Sentence]) -> np.ndarray:
-        columns = feature_columns(self.manifest.features)
-        return self._shapes(sentences, feature_matrix(sentences)[:, columns])
+        return self._begin(sentences, self.features(sentences))()
 
     def score(self, sentences: Sequence[Sentence]) -> np.ndarray:
         """A row a word and a column for each of OUTPUTS, rounded as every interface shows it."""
-        shapes = self.shapes(sentences)
+        return self.begin(sentences)()
+
+    def begin(self, sentences: Sequence[Sentence]) -> Pending[np.ndarray]:
+        """`score`, but returning as soon as inference has started."""
+        shapes = self._begin(sentences, self.features(sentences))
+        return lambda: self._scores(sentences, shapes())
+
+    def _scores(self, sentences: Sequence[Sentence], shapes: np.ndarray) -> np.ndarray:
         languages = np.repeat([s.language for s in sentences], [len(s.words) for s in sentences])
         scores = np.empty((len(shapes), len(OUTPUTS)))
         for code in {sentence.language for sentence in sentences}:
@@ -62,14 +72,17 @@ def model_folder(predictor: str, models: Path | str | None = None) -> Path:
 _loading = {name: threading.Lock() for name in PREDICTORS}
 
 
-def load_model(predictor: str, models: Path | str | None = None) -> Model:
-    """Loaded once a process. `models` is a folder that `dwellmap train` wrote."""
+def load_model(predictor: str, models: Path | str | None = None, exact: bool = False) -> Model:
+    """Loaded once a process. `models` is a folder that `dwellmap train` wrote.
+
+    `exact` asks for full precision, in place of the fastest form that agrees with it.
+    """
     folder = model_folder(predictor, models)
     with _loading[predictor]:
-        return _load(folder)
+        return _load(folder, exact)
 
 
 @cache
-def _load(folder: Path) -> Model:
-    model: Model = import_module(f"predictor.models.{folder.name}").Predictor(folder)
+def _load(folder: Path, exact: bool) -> Model:
+    model: Model = import_module(f"predictor.models.{folder.name}").Predictor(folder, exact)
     return model

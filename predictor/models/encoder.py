@@ -20,7 +20,7 @@ Pooling = Literal["mean", "first"]
 
 TASK = "reading"
 LANGUAGE = "language"
-_BATCH_PIECES = {"cpu": 1024, "cuda": 16384}
+BATCH_PIECES = {"cpu": 1024, "cuda": 32768}
 
 # It reports the layers that we leave out on purpose as if that were a fault.
 transformers.logging.set_verbosity_error()
@@ -97,7 +97,7 @@ class Encoder(nn.Module):
         return (totals / torch.bincount(words)[:, None])[:nowhere]
 
     def batches(self, sentences: Sequence[Sentence]) -> list[Batch]:
-        return list(batches(self.piecer.windows(sentences), _BATCH_PIECES[self.device.type]))
+        return list(batches(self.piecer.windows(sentences), BATCH_PIECES[self.device.type]))
 
     @torch.no_grad()
     def word_states(self, sentences: Sequence[Sentence]) -> Tensor:

@@ -1,7 +1,10 @@
 """The `forest` predictor: for each measure, a random forest around a linear trend."""
 
+import io
+import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile
@@ -13,6 +16,11 @@ from predictor.models.base import Model
 from predictor.models.measures import FFD, MEASURES
 from predictor.models.trees import Trees
 from predictor.text.sentences import Sentence
+from predictor.threads import Pending, begin
+
+_WORDS_A_PART = 4096
+
+_opening = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -28,7 +36,9 @@ class Trend:
     intercept: np.ndarray
 
     def predict(self, features: np.ndarray) -> np.ndarray:
-        trend: np.ndarray = trend_terms(features, self.ceiling) @ self.weights + self.intercept
+        # Not `@`, which would wake BLAS's threads to spin on the cores that inference needs.
+        trend: np.ndarray = np.einsum("wf,f->w", trend_terms(features, self.ceiling), self.weights)
+        trend += self.intercept
         return trend
 
 
@@ -67,11 +77,17 @@ class Stand:
 
     @classmethod
     def load(cls, folder: Path, number: int) -> "Stand":
-        path = folder / f"stand-{number}.npz"
-        with path.open("rb") as file, np.load(file, allow_pickle=False) as arrays:
-            trends = [Trend(*(arrays[f"{m}.{f.name}"] for f in fields(Trend))) for m in MEASURES]
-            trees = [Trees(*(arrays[f"{m}.{f.name}"] for f in fields(Trees))) for m in MEASURES]
-        return cls(trends, trees)
+        with _opening:
+            return _stand((folder / f"stand-{number}.npz").read_bytes())
+
+
+@lru_cache(maxsize=4)
+def _stand(contents: bytes) -> Stand:
+    """By contents, as the adapter usually blends in the very forest that is also used alone."""
+    with np.load(io.BytesIO(contents), allow_pickle=False) as arrays:
+        trends = [Trend(*(arrays[f"{m}.{f.name}"] for f in fields(Trend))) for m in MEASURES]
+        trees = [Trees(*(arrays[f"{m}.{f.name}"] for f in fields(Trees))) for m in MEASURES]
+    return Stand(trends, trees)
 
 
 @dataclass(frozen=True)
@@ -81,6 +97,11 @@ class Forest:
     def predict(self, features: np.ndarray) -> np.ndarray:
         nothing = np.zeros((len(features), len(MEASURES)))
         return sum((stand.predict(features) for stand in self.stands), nothing)
+
+    def begin(self, features: np.ndarray) -> Pending[np.ndarray]:
+        starts = range(0, len(features), _WORDS_A_PART)
+        parts = [begin(self.predict, features[n : n + _WORDS_A_PART]) for n in starts]
+        return lambda: np.concatenate([part.result() for part in parts])
 
     def save(self, folder: Path) -> dict[str, Any]:
         """Write the stands, and return the settings that `load` needs."""
@@ -97,9 +118,10 @@ class Forest:
 
 
 class Predictor(Model):
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, exact: bool = True) -> None:
+        """The forest has one form, which is exact."""
         super().__init__(folder)
-        self._forest = Forest.load(folder, self.manifest.settings)
+        self.trees = Forest.load(folder, self.manifest.settings)
 
-    def _shapes(self, sentences: Sequence[Sentence], features: np.ndarray) -> np.ndarray:
-        return self._forest.predict(features)
+    def _begin(self, sentences: Sequence[Sentence], features: np.ndarray) -> Pending[np.ndarray]:
+        return self.trees.begin(features)

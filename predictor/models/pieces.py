@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain
 from pathlib import Path
 
@@ -9,7 +10,9 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from predictor.text.sentences import Sentence
+from predictor.threads import giving_way
 
+TOKENIZER = "tokenizer.json"
 MAX_WORD_PIECES = 16
 """A longer word, such as a URL, is shown to the backbone by its beginning."""
 MAX_WINDOW_PIECES = 256
@@ -39,31 +42,31 @@ class Batch:
 
 
 class Piecer:
-    def __init__(self, backbone_folder: Path) -> None:
-        self._tokenizer = Tokenizer.from_file(str(backbone_folder / "tokenizer.json"))
+    def __init__(self, folder: Path) -> None:
+        self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
         self.mask_id: int = self._tokenizer.token_to_id("<mask>")
+        self._remembered = lru_cache(maxsize=50_000)(self._pieces)
 
     def windows(self, sentences: Sequence[Sentence]) -> list[Window]:
         # Each word is tokenised alone, so no character can shift pieces to a neighbour.
-        distinct = dict.fromkeys(word for sentence in sentences for word in sentence.words)
-        pieces = {word: self._pieces(word) for word in distinct}
         windows: list[Window] = []
         row = 0
-        for sentence in sentences:
+        for sentence in giving_way(sentences):
             words: list[list[int]] = []
             size = 2
             for word in sentence.words:
-                if size + len(pieces[word]) > MAX_WINDOW_PIECES:
+                pieces = self._remembered(word[:200])
+                if size + len(pieces) > MAX_WINDOW_PIECES:
                     windows.append(Window(row - len(words), words, size))
                     words, size = [], 2
-                words.append(pieces[word])
-                size += len(pieces[word])
+                words.append(pieces)
+                size += len(pieces)
                 row += 1
             windows.append(Window(row - len(words), words, size))
         return windows
 
     def _pieces(self, word: str) -> list[int]:
-        spaced = " " + word[:200].translate(_DEFUSED)
+        spaced = " " + word.translate(_DEFUSED)
         encoding = self._tokenizer.encode(spaced, add_special_tokens=False)
         return encoding.ids[:MAX_WORD_PIECES] or [_UNKNOWN]
 
@@ -78,6 +81,11 @@ def batches(windows: Sequence[Window], max_pieces: int) -> Iterator[Batch]:
         group.append(window)
     if group:
         yield _padded(group)
+
+
+def in_word_order(parts: Sequence[Batch], outputs: np.ndarray) -> np.ndarray:
+    """`outputs` has a row for each row of each batch in turn."""
+    return outputs[np.argsort(np.concatenate([batch.rows for batch in parts]))]
 
 
 def _padded(windows: Sequence[Window]) -> Batch:

@@ -7,6 +7,8 @@ import numpy as np
 import onnxruntime
 from onnx import TensorProto, helper, numpy_helper
 
+from predictor.models.runtime import open_session
+
 
 @dataclass(frozen=True)
 class Trees:
@@ -65,9 +67,5 @@ class Trees:
             [helper.make_tensor_value_info("total", TensorProto.FLOAT, [None, 1])],
         )
         opsets = [helper.make_opsetid("", 21), helper.make_opsetid("ai.onnx.ml", 5)]
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
         model = helper.make_model(graph, opset_imports=opsets, ir_version=10)
-        return onnxruntime.InferenceSession(
-            model.SerializeToString(), options, providers=["CPUExecutionProvider"]
-        )
+        return open_session(model.SerializeToString())

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 import torch
 
-from predictor.models.adapter import run_network
 from predictor.models.device import mixed_precision
 from predictor.models.encoder import Encoder
 from predictor.models.heads import LexicalHead, LinearHead
+from predictor.models.network import Network
 from predictor.papers.language_adapter import train_language_adapter
 from predictor.papers.setups import TRAINED_HERE, Setup
 from predictor.training.corpora import TASK_LABELS, Dataset
@@ -87,7 +87,7 @@ class _System:
         fit_network(encoder, self._head, windows, lesson, setup.schedule)
 
     def predict(self, data: Dataset) -> np.ndarray:
-        outputs = run_network(self._encoder, self._head, data.sentences, self._features(data))
+        outputs = Network(self._encoder, self._head).begin(data.sentences, self._features(data))()
         centre, spread = self._scale(data)
         predicted: np.ndarray = centre + spread * outputs
         return predicted

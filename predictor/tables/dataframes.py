@@ -1,16 +1,17 @@
 """Scores a pandas or polars frame."""
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-from predictor.languages import get_language
+from predictor.languages import language_code
 from predictor.models.base import PREDICTORS, load_model
 from predictor.tables.cells import as_cell
 from predictor.tables.output import Output
 from predictor.tables.passages import Corpus
 from predictor.tables.reading import Row, Table
-from predictor.tables.results import score_corpus
+from predictor.tables.results import score_corpus, score_passages
 from predictor.tables.roles import IGNORED, Choices, guess_roles
 
 Frame = TypeVar("Frame")
@@ -23,6 +24,7 @@ def score_frame(
     *,
     columns: Choices | None = None,
     model: Path | str | None = None,
+    exact: bool = False,
 ) -> Frame:
     """A frame of the same kind: the given rows, types and index, with the predictions added.
 
@@ -33,7 +35,7 @@ def score_frame(
 
     given = nw.from_native(cast(Any, frame), eager_only=True)
     header = [str(name) for name in given.columns]
-    roles = guess_roles(Table("the frame", header, lambda: iter(())), columns)
+    roles = guess_roles(Table("the frame", header), columns)
     cells = [
         [""] * len(given) if role == IGNORED else _cells(column)
         for role, column in zip(roles, given.iter_columns(), strict=True)
@@ -42,16 +44,15 @@ def score_frame(
     def rows() -> Iterator[Row]:
         return enumerate(map(list, zip(*cells, strict=True)), 1)
 
-    code = get_language(language).code if language else None
-    corpus = Corpus(Table("the frame", header, rows), roles, code)
-    loaded = load_model(predictor, model)
+    corpus = Corpus(Table("the frame", header, rows), roles, language_code(language))
+    loaded = load_model(predictor, model, exact)
     output = Output(corpus, loaded.manifest.version)
     sources, added = [], []
-    for block, results in score_corpus(loaded, corpus):
+    for block, results in score_corpus(partial(score_passages, loaded), corpus):
         for entry in block.entries:
             for row in output.added(entry, results):
                 sources.append(entry.index)
-                added.append(row)
+                added.append(tuple(row))  # The collector stops looking at a tuple of numbers.
 
     types = {str: nw.String(), int: nw.Float64(), float: nw.Float64()}
     ours = zip(list(output.columns.items())[len(header) :], zip(*added, strict=True), strict=True)

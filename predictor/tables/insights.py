@@ -53,11 +53,12 @@ class Insights:
             yield block, results
 
     def add(self, block: Block, results: Mapping[str, Result]) -> None:
+        observed = self._corpus.columns["observed"]
         for entry in block.entries:
             problem = (
                 entry.problem if entry.passage is None else results[entry.passage.digest].problem
             )
-            if reason := problem or observed_problem(self._corpus, entry):
+            if reason := problem or (observed_problem(self._corpus, entry) if observed else None):
                 self._problems[reason] += 1
         if self._only_problems:
             return

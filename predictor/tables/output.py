@@ -21,6 +21,14 @@ _ABOUT: Columns = {"pred_language": str, "pred_model": str, "pred_note": str}
 _TRT, _EXPECTED = map(FIELDS.index, ("trt_ms", "expected_ms"))
 _BLANK = [None] * len(FIELDS)
 
+WORD_COLUMNS: Columns = {"word": str, "word_number": int, **_SCORES, **_COVARIATES, **_ABOUT}
+
+
+def word_rows(words: Iterable[Mapping[str, Any]], language: str, model: str) -> Iterator[list[Any]]:
+    """A single text's scored words, in WORD_COLUMNS."""
+    for number, word in enumerate(words, 1):
+        yield [word["text"], number, *(word[name] for name in FIELDS), language, model, None]
+
 
 def observed_ms(corpus: Corpus, entry: Entry) -> float | None:
     """None where the reader skipped the word, which eye trackers write as zero."""

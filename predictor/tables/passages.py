@@ -79,8 +79,12 @@ class Corpus:
         roles: Sequence[str],
         language: str | None = None,
         limits: Limits = DEFAULT_LIMITS,
+        last_rows: list[int] | None = None,
     ) -> None:
-        """`language` is for the rows that name none."""
+        """`language` is for the rows that name none.
+
+        With the `last_rows` of an earlier reading, the table is not checked or counted again.
+        """
         check_roles(table, roles)
         self.table, self._language = table, language or ""
         self.columns = {name: [n for n, r in enumerate(roles) if r == name] for name in ROLES}
@@ -90,7 +94,8 @@ class Corpus:
         self._item = self.columns["item"] or self.columns["sentence"]
         self._key = self._key_reader()
         self.words = 0
-        self._last_rows = self._scan(limits)
+        self.last_rows = self._scan(limits) if last_rows is None else last_rows
+        """Where texts of several rows end."""
 
     def label(self, entry: Entry, role: str) -> str:
         columns = self._item if role == "item" else self.columns[role]
@@ -118,7 +123,7 @@ class Corpus:
         column = self.columns["language"]
         return (column and language_key(cells[column[0]][:40])) or self._language
 
-    def _scan(self, limits: Limits) -> dict[int, int]:
+    def _scan(self, limits: Limits) -> list[int]:
         last_rows: dict[int, int] = {}
         sizes: dict[int, int] = {}
         for index, (line, cells) in enumerate(self.table.rows()):
@@ -139,14 +144,14 @@ class Corpus:
                     )
         if not self.words:
             raise InputError(f"{self.table.name} has a header but no rows.")
-        return last_rows
+        return sorted(last_rows.values())
 
     def _words(self, cells: list[str]) -> int:
         """An empty region counts as a word, since it becomes a row too."""
         return 1 if self.by_word else sum(_about_words(p) or 1 for p in self._pieces(cells))
 
     def blocks(self) -> Iterator[Block]:
-        block = Block()
+        block, last_rows = Block(), set(self.last_rows)
         unfinished: dict[int, list[Entry]] = {}
         for index, (_, cells) in enumerate(self.table.rows()):
             entry = Entry(index, cells)
@@ -154,7 +159,7 @@ class Corpus:
             block.words += self._words(cells)
             key = self._key(cells) if self._key else index
             unfinished.setdefault(key, []).append(entry)
-            if not self._key or self._last_rows[key] == index:
+            if not self._key or index in last_rows:
                 block.passages += self._passage(unfinished.pop(key))
                 if not unfinished and block.words >= _BLOCK_WORDS:
                     yield block
@@ -193,7 +198,9 @@ class Corpus:
             return sorted(zip(places, entries, strict=True), key=itemgetter(0))
         if not self.columns["position"]:
             return [((0, entry.index), entry) for entry in entries]
-        names = [self.label(entry, "sentence") for entry in entries]
+        names = [""] * len(entries)
+        if self.columns["sentence"]:
+            names = [self.label(entry, "sentence") for entry in entries]
         numbers = {name: parse_number(name) for name in dict.fromkeys(names)}
         numbered = None not in numbers.values()
         ranks = {name: (numbers[name] or 0) if numbered else n for n, name in enumerate(numbers)}

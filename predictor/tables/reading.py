@@ -4,7 +4,7 @@ import contextlib
 import csv
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import groupby, islice
 from pathlib import Path
@@ -33,7 +33,7 @@ _ENDS_SENTENCE = regex.compile(r"\p{Sentence_Terminal}[\p{Pe}\p{Pf}\"'\s]*$", re
 class Table:
     name: str
     header: list[str]
-    rows: Callable[[], Iterator[Row]]
+    rows: Callable[[], Iterator[Row]] = field(default=lambda: iter(()))
     """Each call reads from the start. Empty rows are left out."""
 
     def column(self, name: str) -> int:

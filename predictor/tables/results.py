@@ -1,6 +1,6 @@
 """Scores a table's passages, each distinct one once."""
 
-import json
+import marshal
 import sqlite3
 import zlib
 from bisect import bisect_left, bisect_right
@@ -9,12 +9,15 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import accumulate, islice
 
+import orjson
+
 from predictor.errors import InputError
 from predictor.models.base import Model
 from predictor.scoring import Scores, in_chunks, score_sentences
 from predictor.tables.passages import Block, Corpus, Passage
 from predictor.text.prepare import prepare_text, prepare_words
 from predictor.text.sentences import Sentence
+from predictor.threads import Pending, ahead, giving_way
 
 
 @dataclass
@@ -36,23 +39,29 @@ class Result:
         return self.scores[first:stop]
 
     def to_bytes(self) -> bytes:
-        return zlib.compress(json.dumps(vars(self), separators=(",", ":")).encode(), 1)
+        return zlib.compress(orjson.dumps(vars(self)), 1)
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Result":
-        return cls(**json.loads(zlib.decompress(data)))
+        return cls(**orjson.loads(zlib.decompress(data)))
 
 
 ScoredBlock = tuple[Block, Mapping[str, Result]]
 """A block, and a result for the digest of each of its passages."""
 
+Scorer = Callable[[Sequence[Passage]], Pending[list[Result]]]
 
-def score_passages(model: Model, passages: Sequence[Passage]) -> list[Result]:
-    prepared = [_prepare(passage) for passage in passages]
+
+def score_passages(model: Model, passages: Sequence[Passage]) -> Pending[list[Result]]:
+    prepared = [_prepare(passage) for passage in giving_way(passages)]
     scores = score_sentences(model, [s for _, sentences in prepared for s in sentences])
-    for result, _ in prepared:
-        result.scores = list(islice(scores, len(result.words)))
-    return [result for result, _ in prepared]
+
+    def results() -> list[Result]:
+        for result, _ in prepared:
+            result.scores = list(islice(scores, len(result.words)))
+        return [result for result, _ in prepared]
+
+    return results
 
 
 def _prepare(passage: Passage) -> tuple[Result, list[Sentence]]:
@@ -74,24 +83,29 @@ def _prepare(passage: Passage) -> tuple[Result, list[Sentence]]:
 
 
 def score_corpus(
-    model: Model, corpus: Corpus, progress: Callable[[int], object] = lambda words: None
+    score: Scorer,
+    corpus: Corpus,
+    progress: Callable[[int], object] = lambda words: None,
+    chunks_ahead: int = 1,
 ) -> Iterator[ScoredBlock]:
-    """Score in this process. Results wait on disk in case their text comes again."""
+    """Score without a queue. Results wait on disk in case their text comes again."""
+    seen: set[str] = set()
+
+    def begin(blocks: list[Block]) -> tuple[list[Block], list[str], Pending[list[Result]]]:
+        new = {p.digest: p for block in blocks for p, _ in block.passages if p.digest not in seen}
+        seen.update(new)
+        return blocks, list(new), score(list(new.values()))
+
+    chunks = in_chunks(corpus.blocks(), lambda block: block.words, 500, 8000)
     with closing(sqlite3.connect("")) as store:
         store.execute("CREATE TABLE results (digest TEXT PRIMARY KEY, result BLOB)")
-        for blocks in in_chunks(corpus.blocks(), lambda block: block.words, 500, 8000):
-            wanted = {p.digest: p for block in blocks for p, _ in block.passages}
-            results = {
-                digest: Result.from_bytes(data)
-                for digest in wanted
-                for (data,) in store.execute("SELECT result FROM results WHERE digest=?", [digest])
-            }
-            new = [passage for digest, passage in wanted.items() if digest not in results]
-            for passage, result in zip(new, score_passages(model, new), strict=True):
-                results[passage.digest] = result
-                store.execute(
-                    "INSERT INTO results VALUES (?,?)", [passage.digest, result.to_bytes()]
-                )
+        for blocks, digests, scored in ahead(map(begin, chunks), chunks_ahead):
+            results = dict(zip(digests, scored(), strict=True))
+            stored = [(digest, marshal.dumps(vars(result))) for digest, result in results.items()]
+            store.executemany("INSERT INTO results VALUES (?,?)", stored)
             for block in blocks:
+                for digest in {passage.digest for passage, _ in block.passages} - results.keys():
+                    found = store.execute("SELECT result FROM results WHERE digest=?", [digest])
+                    results[digest] = Result(**marshal.loads(found.fetchone()[0]))
                 progress(block.words)
                 yield block, results

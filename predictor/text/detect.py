@@ -41,8 +41,12 @@ def detect_language(text: str) -> Language:
     # The guess rests on what a reader sees, not on line breaks or invisible characters.
     start = max(letter.start() - 20, 0)
     words = find_words(text[start : start + 4 * _SAMPLE_CHARACTERS], LANGUAGES["en"])
-    prose = [word.form for word in words if not _ADDRESS.match(word.form[:100])]
+    prose = [w.form for w in words if w.form.isalpha() or not _ADDRESS.match(w.form[:100])]
     sample = _CJK_GAP.sub("", " ".join(prose))[:_SAMPLE_CHARACTERS]
+
+    code, chance = _identifier().classify(sample)
+    if chance >= _SURE and code in LANGUAGES:
+        return LANGUAGES[code]
 
     chances: dict[str, float] = dict.fromkeys(LANGUAGES, 0.0)
     for code, chance in _identifier().rank(sample):

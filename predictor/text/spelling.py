@@ -1,6 +1,7 @@
 """One form for all the spellings that look the same to a reader."""
 
 import unicodedata
+from functools import lru_cache
 
 import regex
 
@@ -44,11 +45,18 @@ def normal_form(word: str, language: Language) -> str:
     """The spelling that features and the backbone see. Empty if the word shows nothing."""
     if word.isascii() and word.isalnum() and language.script == "Latin":
         return word
+    return (_remembered if len(word) <= 40 else _normalise)(word, language.script)
+
+
+def _normalise(word: str, script: str) -> str:
     word = _MARK_STACK.sub(r"\1", _INVISIBLES.sub("", word)).translate(_PUNCTUATION)
     word = " ".join(unicodedata.normalize("NFKC", word).split())
-    if language.script in _TWINS:
-        word = _LETTERS.sub(lambda run: _in_one_script(run[0], language.script), word)
+    if script in _TWINS and word.translate(_TO_SCRIPT[script]) != word:
+        word = _LETTERS.sub(lambda run: _in_one_script(run[0], script), word)
     return word
+
+
+_remembered = lru_cache(maxsize=50_000)(_normalise)
 
 
 def _in_one_script(letters: str, script: str) -> str:
@@ -58,5 +66,7 @@ def _in_one_script(letters: str, script: str) -> str:
 
 def core(word: str) -> str:
     """The word without the punctuation around it."""
+    if word.isalpha():
+        return word
     match = _CORE.search(word)
     return match[0] if match else ""

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import torch
 
-from predictor.models.adapter import blend, load_network, run_network, save_network
+from predictor.models.adapter import blend
 from predictor.models.backbone import XLM_R, Backbone
 from predictor.models.base import Model
 from predictor.models.device import mixed_precision
@@ -15,6 +15,7 @@ from predictor.models.encoder import Encoder
 from predictor.models.forest import Forest
 from predictor.models.heads import LexicalHead
 from predictor.models.measures import MEASURES
+from predictor.models.network import Network, load_network, save_network
 from predictor.training.corpora import Dataset
 from predictor.training.forest import grow
 from predictor.training.learner import Learner
@@ -82,7 +83,7 @@ class Trainer(Learner):
 
     def shapes(self, rows: np.ndarray) -> np.ndarray:
         part = self.data.where(rows)
-        outputs = run_network(self.encoder, self.head, part.sentences, self.features[rows])
+        outputs = Network(self.encoder, self.head).begin(part.sentences, self.features[rows])()
         return blend(outputs, self.forest.predict(self.features[rows]), self.settings)
 
     def save(self, folder: Path) -> dict[str, Any]:

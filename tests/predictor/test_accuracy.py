@@ -36,13 +36,19 @@ def data(corpora):
 
 
 def test_the_weights_reach_their_stored_figures(data, each_predictor):
-    measured = evaluate(load_model(each_predictor), data)
+    measured = evaluate(load_model(each_predictor, exact=True), data)
     stored = pd.DataFrame(load_figures(model_folder(each_predictor)))
     pd.testing.assert_frame_equal(measured, stored, rtol=2e-3, atol=2e-3, check_dtype=False)
     meco = measured.set_index(["corpus", "language"]).loc["MECO", "mean"]
     assert meco.trt_r >= LEAST_MECO_R[each_predictor]
     assert 0.75 <= meco.trt_coverage <= 0.85
     assert 0.75 <= meco.ffd_coverage <= 0.85
+
+
+def test_the_fast_form_loses_no_accuracy(data, backbone):
+    stored = pd.DataFrame(load_figures(model_folder("adapter")))
+    lost = stored.trt_r - evaluate(load_model("adapter"), data).trt_r
+    assert lost.max() <= 0.003
 
 
 def test_the_documented_figures_are_the_stored_ones():
@@ -68,5 +74,6 @@ def test_tiers_say_what_the_models_were_trained_on():
 
 @pytest.mark.parametrize("code", TOTALS_MS)
 def test_predictions_are_the_same_on_every_machine(code, each_predictor):
-    total = sum(word["trt_ms"] for word in predict(SENTENCES[code], code, each_predictor)["words"])
+    words = predict(SENTENCES[code], code, each_predictor, exact=True)["words"]
+    total = sum(word["trt_ms"] for word in words)
     assert total == pytest.approx(TOTALS_MS[code][each_predictor == "forest"], rel=1e-3)

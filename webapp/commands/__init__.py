@@ -1,6 +1,7 @@
 """The `dwellmap` command. Each module adds its subcommands, and imports heavy code only to run."""
 
 import argparse
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -21,6 +22,7 @@ def build_parser() -> argparse.ArgumentParser:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     options = build_parser().parse_args(arguments)
+    gc.set_threshold(50_000)  # Scoring makes many small lists and few cycles.
     try:
         options.run(options)
     except BrokenPipeError:  # As after `| head`. Python would fail again on its last flush.

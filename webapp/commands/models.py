@@ -55,6 +55,9 @@ def add_commands(commands: Commands) -> None:
     parser.add_argument("--predictor", choices=PREDICTORS, help="default: each in the folder")
     add_model_option(parser)
     parser.add_argument("--split", choices=("train", "dev", "test"), default="test")
+    parser.add_argument(
+        "--fast", action="store_true", help="judge the adapter's fast form, not full precision"
+    )
     what = parser.add_mutually_exclusive_group()
     what.add_argument("--effects", action="store_true", help="test the classic effects instead")
     what.add_argument(
@@ -118,7 +121,7 @@ def train(options: Namespace) -> None:
             file=sys.stderr,
         )
     for predictor in [options.predictor] if options.predictor else reversed(PREDICTORS):
-        base = load_model(predictor, options.fine_tune) if options.fine_tune else None
+        base = load_model(predictor, options.fine_tune, exact=True) if options.fine_tune else None
         r = training.train(predictor, data, options.out, base)
         show(f"Wrote {options.out / predictor}", r.reset_index(name="cross-validated trt_r"))
 
@@ -135,7 +138,9 @@ def evaluate(options: Namespace) -> None:
     held = [name for name in PREDICTORS if (model_folder(name, options.model) / MANIFEST).exists()]
     predictors = [options.predictor] if options.predictor else held or PREDICTORS
     if options.effects:
-        for model in (load_model(predictor, options.model) for predictor in predictors):
+        for model in (
+            load_model(predictor, options.model, exact=not options.fast) for predictor in predictors
+        ):
             show(model.manifest.version, measure_effects(model))
         return
     data = load_dataset(options.data)
@@ -143,7 +148,7 @@ def evaluate(options: Namespace) -> None:
         if options.left_out:
             show(f"{predictor}, retrained", evaluation.evaluate_left_out(predictor, data))
             continue
-        model = load_model(predictor, options.model)
+        model = load_model(predictor, options.model, exact=not options.fast)
         table = evaluation.evaluate(model, data, options.split)
         sds = list(table.filter(like="_sd_").columns)
         show(f"{model.manifest.version} on {options.split}", table.drop(columns=sds))

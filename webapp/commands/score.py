@@ -2,24 +2,28 @@
 
 import sys
 from argparse import Namespace
+from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 
 from tqdm import tqdm
 
 from predictor import PREDICTORS, InputError
-from predictor.languages import get_language
+from predictor.languages import language_code
 from predictor.models.base import load_model
+from predictor.tables.helpers import helpers, useful_processes
 from predictor.tables.insights import Insights, as_table
 from predictor.tables.limits import DEFAULT_LIMITS, Limits
 from predictor.tables.output import Output
 from predictor.tables.passages import Corpus
 from predictor.tables.reading import open_table
-from predictor.tables.results import score_corpus
+from predictor.tables.results import score_corpus, score_passages
 from predictor.tables.roles import IGNORED, ROLES, chosen_names, guess_roles
 from predictor.tables.writing import FORMATS, PLAIN_CSV, Format
 from webapp.commands.options import (
     Commands,
     add_command,
+    add_exact_option,
     add_model_option,
     add_output_option,
     output,
@@ -34,6 +38,14 @@ def add_commands(commands: Commands) -> None:
     parser.add_argument("--predictor", choices=PREDICTORS, default=PREDICTORS[0])
     parser.add_argument("--language", metavar="CODE", help="for rows that name none")
     add_model_option(parser)
+    add_exact_option(parser)
+    parser.add_argument(
+        "--processes",
+        type=int,
+        choices=range(1, 65),
+        metavar="N",
+        help="default: by the table's size, the cores and the memory",
+    )
     parser.add_argument("--sheet", help="the sheet of a workbook that has several")
     parser.add_argument("--insights", type=Path, metavar="DIR", help="write summary tables here")
     parser.add_argument("--max-mb", type=int, default=DEFAULT_LIMITS.megabytes, metavar="N")
@@ -51,7 +63,7 @@ def score(options: Namespace) -> None:
     """Add predicted reading times to a table or a text file."""
     named = {role: getattr(options, f"{role}_column") for role in (*ROLES, IGNORED)}
     choices = {role: names for role, names in named.items() if names}
-    language = get_language(options.language).code if options.language else None
+    language = language_code(options.language)
     limits = Limits(options.max_mb, options.max_words)
     source = Path("/dev/stdin") if str(options.file) == "-" else options.file
     form = _format(options)
@@ -63,11 +75,17 @@ def score(options: Namespace) -> None:
         corpus = Corpus(table, guess_roles(table, choices), language, limits)
         if options.insights:
             options.insights.mkdir(parents=True, exist_ok=True)
-        model = load_model(options.predictor, options.model)
+        model = load_model(options.predictor, options.model, options.exact)
         layout = Output(corpus, model.manifest.version)
         insights = Insights(corpus, only_problems=not options.insights)
-        with tqdm(total=corpus.words, unit=" words", delay=1, disable=None, leave=False) as bar:
-            scored = insights.watch(score_corpus(model, corpus, bar.update))
+        processes = options.processes or useful_processes(corpus.words, options.predictor)
+        with (
+            helpers(processes, options.predictor, options.model, options.exact)
+            if processes > 1
+            else nullcontext(partial(score_passages, model)) as scorer,
+            tqdm(total=corpus.words, unit=" words", delay=1, disable=None, leave=False) as bar,
+        ):
+            scored = insights.watch(score_corpus(scorer, corpus, bar.update, 2 * processes - 1))
             form.write(layout.columns, layout.rows(scored), out)
 
     tables = insights.tables()

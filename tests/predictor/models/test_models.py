@@ -3,18 +3,16 @@ import shutil
 
 import numpy as np
 import pytest
-import torch
 from sklearn.ensemble import RandomForestRegressor
 
 from predictor import ModelUnavailableError, predict
-from predictor.models import adapter, encoder
+from predictor.models import adapter
 from predictor.models.base import load_model
 from predictor.models.folder import SHIPPED
 from predictor.models.measures import FFD, TRT, link, unlink
 from predictor.text.prepare import prepare_text
 from predictor.training.effects import measure_effects
 from predictor.training.forest import as_arrays
-from tests.support.texts import sentences
 
 
 @pytest.mark.parametrize("leaf_words", [3, 500])
@@ -39,21 +37,11 @@ def test_rare_and_long_words_read_slower(each_predictor):
 
 
 def test_the_shipped_adapter_is_active(backbone):
-    model = adapter.Predictor(SHIPPED / "adapter")
+    model = adapter.Predictor(SHIPPED / "adapter", exact=True)
     text = prepare_text("Dogs bark at night.").sentences
     trained = model.shapes(text)
-    model.encoder.use_adapters(None)
+    model.network.encoder.use_adapters(None)
     assert np.abs(model.shapes(text) - trained).max() > 1e-3
-
-
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="There is no CUDA device.")
-def test_cuda_agrees_with_the_cpu(backbone, monkeypatch):
-    text = prepare_text(" ".join(sentences(50))).sentences
-    on_cuda = adapter.Predictor(SHIPPED / "adapter")
-    assert on_cuda.encoder.device.type == "cuda"
-    monkeypatch.setattr(encoder, "pick_device", lambda: torch.device("cpu"))
-    on_cpu = adapter.Predictor(SHIPPED / "adapter")
-    np.testing.assert_allclose(on_cuda.score(text), on_cpu.score(text), rtol=5e-3)
 
 
 def test_the_weights_are_small_and_hold_no_code():

@@ -1,5 +1,6 @@
 import csv
 import random
+from pathlib import Path
 
 import pytest
 
@@ -161,3 +162,16 @@ def test_the_shared_tasks_file_is_read_as_it_is(score, corpora):
         (row["word_id"], row["TRTAvg"]) for row in given
     ]
     assert all(row["pred_trt_ms"] for row in rows)
+
+
+def test_several_processes_give_the_same_rows(score):
+    table = "text\n" + "\n".join(sentences(400) * 2)
+    assert score(table, "--processes", "2") == score(table)
+
+
+def test_a_full_disk_is_named(command, write):
+    if not Path("/dev/full").exists():
+        pytest.skip("There is no /dev/full.")
+    table = write("text\nDogs bark.\n")
+    status, _, errors = command("score", table, "--predictor", "forest", "-o", "/dev/full")
+    assert (status, "No space left" in errors) == (1, True)

@@ -34,7 +34,9 @@ def trained(command, write, tmp_path):
 @pytest.mark.parametrize("predictor", PREDICTORS)
 def test_a_trained_model_learns_its_data_and_knows_its_errors(trained, command, predictor):
     folder, data = trained(tiny.corpus(texts=200), predictor)
-    (row,) = evaluation.evaluate(load_model(predictor, folder), load_dataset(data)).itertuples()
+    (row,) = evaluation.evaluate(
+        load_model(predictor, folder, True), load_dataset(data)
+    ).itertuples()
     assert row.trt_r > 0.85
     assert row.trt_mae_ms < 35
     assert 0.72 < row.trt_coverage < 0.88
@@ -51,7 +53,8 @@ def test_fine_tuning_takes_on_the_labs_pace_and_keeps_other_languages(trained, p
     lab = tiny.corpus("Slow", pace=2, seed=2).assign(FFDStd=np.nan)
     tuned, _ = trained(lab, predictor, "--fine-tune", base, name="tuned")
     for code, pace in (("en", 2), ("de", 1)):
-        before, after = (predict(SENTENCES[code], code, predictor, model=f) for f in (base, tuned))
+        before = predict(SENTENCES[code], code, predictor, model=base, exact=True)
+        after = predict(SENTENCES[code], code, predictor, model=tuned)
         assert after["model"] != before["model"]
         ratio = numbers(after["words"])[:, 2].mean() / numbers(before["words"])[:, 2].mean()
         assert ratio == pytest.approx(pace, rel=0.1)

@@ -1,0 +1,127 @@
+"""The adapter predictor's network on a CPU: 8-bit, in ONNX Runtime, and without torch.
+
+`export.py` derives it from the torch network on first use. It is kept in the user's cache folder.
+"""
+
+import contextlib
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+import platformdirs
+from filelock import FileLock
+
+from predictor.errors import ModelUnavailableError
+from predictor.models.pieces import Batch, Piecer, batches, in_word_order
+from predictor.models.runtime import open_session
+from predictor.text.sentences import Sentence
+from predictor.threads import Pending, begin, thread_count
+
+NETWORK, EMBEDDINGS = "network.onnx", "embeddings.npy"
+REFUSED = 3
+"""The status with which `export.py` ends when the last line that it printed is for the user."""
+
+_RECIPE = 1
+"""Raise this when `export.py` changes what it makes."""
+_OTHERS_KEPT = 3
+_BATCH_PIECES = (48, 256)
+
+
+class CompiledNetwork:
+    def __init__(self, folder: Path) -> None:
+        self._piecer = Piecer(folder)
+        self._session = open_session(folder / NETWORK)
+        # Mapped, so that only the pieces in use take memory, once for all processes.
+        self._embeddings = np.asarray(np.load(folder / EMBEDDINGS, mmap_mode="r"))
+
+    def begin(self, sentences: Sequence[Sentence], features: np.ndarray) -> Pending[np.ndarray]:
+        windows = self._piecer.windows(sentences)
+        # A short text is still parted, so that every core gets some of it.
+        share = sum(window.size for window in windows) // (2 * thread_count())
+        parts = list(batches(windows, int(np.clip(share, *_BATCH_PIECES))))
+        running = [begin(self._run, batch, features) for batch in reversed(parts)][::-1]
+        return lambda: in_word_order(parts, np.concatenate([part.result() for part in running]))
+
+    def _run(self, batch: Batch, features: np.ndarray) -> np.ndarray:
+        outputs: list[np.ndarray] = self._session.run(
+            None, inputs(self._embeddings, batch, features)
+        )
+        return outputs[0]
+
+
+def inputs(embeddings: np.ndarray, batch: Batch, features: np.ndarray) -> dict[str, np.ndarray]:
+    rows = embeddings[batch.piece_ids]
+    return {
+        "pieces": rows["values"] * rows["scale"],
+        "mask": batch.mask,
+        "piece_words": batch.piece_words,
+        "features": features[batch.rows],
+    }
+
+
+def cached_at(version: str) -> Path:
+    """Where the compiled form of a model version is, or will be."""
+    cache = os.environ.get("DWELLMAP_CACHE_DIR") or platformdirs.user_cache_dir("dwellmap", False)
+    made_from = f"{version} {_RECIPE} {onnxruntime.__version__}"
+    return (
+        Path(cache).expanduser() / f"network-{hashlib.sha256(made_from.encode()).hexdigest()[:16]}"
+    )
+
+
+def load_compiled(model: Path, version: str) -> CompiledNetwork:
+    """Built if it is missing or damaged. Processes that start together build it once."""
+    folder = cached_at(version)
+    if network := _opened(folder):
+        with contextlib.suppress(OSError):  # The cache may be read-only.
+            os.utime(folder)
+        return network
+    try:
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(folder.with_suffix(".lock")):
+            if network := _opened(folder):
+                return network
+            for stale in folder.parent.glob(f"{folder.name}*/"):
+                shutil.rmtree(stale)
+            by_use = sorted(folder.parent.glob("network-*/"), key=os.path.getmtime, reverse=True)
+            for unused in by_use[_OTHERS_KEPT:]:
+                shutil.rmtree(unused, ignore_errors=True)
+            with tempfile.TemporaryDirectory(prefix=folder.name, dir=folder.parent) as scratch:
+                _export(model, Path(scratch, "draft"))
+                Path(scratch, "draft").rename(folder)
+    except OSError as error:
+        raise ModelUnavailableError(unwritable(error)) from error
+    return CompiledNetwork(folder)
+
+
+def unwritable(error: OSError) -> str:
+    cause = (error.strerror or "the disk may be full").lower()
+    return f"The adapter's fast form cannot be saved in DWELLMAP_CACHE_DIR: {cause}."
+
+
+def _opened(folder: Path) -> CompiledNetwork | None:
+    try:
+        return CompiledNetwork(folder)
+    except Exception:  # Neither tokenizers' errors nor ONNX Runtime's have a narrower base.
+        return None
+
+
+def _export(model: Path, out: Path) -> None:
+    """In a process of its own, which takes torch's time and memory with it."""
+    command = [sys.executable, "-P", "-m", "predictor.models.export", str(model), str(out)]
+    paths = {"PYTHONPATH": os.pathsep.join(filter(None, sys.path)), "CUDA_VISIBLE_DEVICES": "-1"}
+    ended = subprocess.run(
+        command, env=os.environ | paths, stdin=subprocess.DEVNULL, capture_output=True, text=True
+    )
+    if ended.returncode == REFUSED:
+        raise ModelUnavailableError(ended.stderr.splitlines()[-1])
+    if ended.returncode:
+        raise ModelUnavailableError(
+            "The adapter's fast form could not be built. `--exact` scores without it."
+        ) from ChildProcessError(ended.stderr[-2000:])

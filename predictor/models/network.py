@@ -1,0 +1,80 @@
+"""The adapter predictor's network in torch: as it is trained, and as it runs on a GPU."""
+
+import threading
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from safetensors import SafetensorError
+from safetensors.torch import load_file, save_file
+
+from predictor.errors import ModelUnavailableError
+from predictor.models.backbone import Backbone
+from predictor.models.encoder import BATCH_PIECES, Encoder
+from predictor.models.heads import LexicalHead
+from predictor.models.measures import MEASURES
+from predictor.models.pieces import MAX_WINDOW_PIECES, Window, batches, in_word_order
+from predictor.text.sentences import Sentence
+from predictor.threads import Pending, begin
+
+_ADAPTER, _HEAD = "adapter", "head.safetensors"
+
+
+def save_network(folder: Path, encoder: Encoder, head: LexicalHead) -> None:
+    encoder.save_adapter(folder / _ADAPTER)
+    save_file(head.state_dict(), folder / _HEAD)
+
+
+def load_network(folder: Path, encoder: Encoder) -> LexicalHead:
+    """Put the folder's adapter into the encoder, and return its head."""
+    weights = load_file(folder / _HEAD)
+    encoder.use_adapters(folder / _ADAPTER)
+    head = LexicalHead(encoder.hidden_size, len(MEASURES), len(weights["columns"]))
+    head.load_state_dict(weights)
+    return head.eval().to(encoder.device)
+
+
+class Network:
+    def __init__(self, encoder: Encoder, head: torch.nn.Module) -> None:
+        self.encoder, self.head = encoder, head
+        self.batch_pieces = BATCH_PIECES[encoder.device.type]
+        self._busy = threading.Lock()
+
+    @classmethod
+    def load(cls, folder: Path, settings: dict[str, Any], exact: bool = True) -> "Network":
+        """Unless `exact`, the backbone runs in half precision on a GPU. The head never does."""
+        try:
+            encoder = Encoder(Backbone(**settings["backbone"]), settings["layers"])
+            head = load_network(folder, encoder)
+        except (OSError, ValueError, SafetensorError) as error:
+            raise ModelUnavailableError(
+                "The adapter predictor's files, or its backbone's, are missing or damaged."
+            ) from error
+        if encoder.device.type == "cuda" and not exact:
+            encoder.half()
+        return cls(encoder, head)
+
+    def begin(self, sentences: Sequence[Sentence], features: np.ndarray) -> Pending[np.ndarray]:
+        """A row a word: the mean of the head's members."""
+        return begin(self._run, self.encoder.piecer.windows(sentences), features).result
+
+    def _run(self, windows: list[Window], features: np.ndarray) -> np.ndarray:
+        with self._busy:
+            while True:
+                try:
+                    return self._in_batches(windows, features)
+                except torch.OutOfMemoryError:
+                    if self.batch_pieces <= MAX_WINDOW_PIECES:
+                        raise
+                # Outside the handler, whose traceback holds the failed batch's tensors.
+                self.batch_pieces //= 2
+                torch.cuda.empty_cache()
+
+    @torch.no_grad()
+    def _in_batches(self, windows: list[Window], features: np.ndarray) -> np.ndarray:
+        parts = list(batches(windows, self.batch_pieces))
+        inputs = torch.from_numpy(features).to(self.encoder.device)
+        outputs = [self.head(self.encoder(batch), inputs[batch.rows]).mean(0) for batch in parts]
+        return in_word_order(parts, torch.cat(outputs).float().cpu().numpy())

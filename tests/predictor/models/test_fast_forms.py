@@ -1,0 +1,121 @@
+"""The adapter's faster forms against the model that they are derived from."""
+
+import os
+import shutil
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+import torch
+
+from predictor import ModelUnavailableError
+from predictor.models import adapter, compiled, encoder, export
+from predictor.models.base import load_model
+from predictor.models.folder import SHIPPED
+from predictor.models.measures import MEASURES
+from predictor.models.network import Network
+from predictor.text.prepare import prepare_text
+from tests.support.texts import SENTENCES, sentences
+
+needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="There is no CUDA device.")
+on_cpu_only = pytest.mark.skipif(adapter.has_gpu(), reason="With a GPU nothing is compiled.")
+
+
+@pytest.fixture(scope="module")
+def text(backbone):
+    texts = [*SENTENCES.values(), "Dogs", "cat " * 150, " ".join(sentences(30))]
+    return [sentence for text in texts for sentence in prepare_text(text).sentences]
+
+
+def differences(found, wanted):
+    return np.abs(found / wanted - 1)[:, : len(MEASURES)]
+
+
+def test_the_fast_form_is_within_a_hundredth_on_average(text):
+    apart = differences(
+        *(load_model("adapter", None, exact).score(text) for exact in (False, True))
+    )
+    assert 0 < apart.mean(0).max() < 0.01
+    assert apart.max() < 0.08
+
+
+@on_cpu_only
+def test_on_a_cpu_the_batch_changes_nothing_and_torch_stays_out(text):
+    model = load_model("adapter")
+    assert differences(model.score(text), np.vstack([model.score([s]) for s in text])).max() < 0.001
+    program = (
+        "import sys, predictor; predictor.predict('Dogs bark.'); print('torch' in sys.modules)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "False\n"
+
+
+def test_a_form_that_disagrees_is_refused(backbone, tmp_path, monkeypatch):
+    monkeypatch.setattr(encoder, "pick_device", lambda: torch.device("cpu"))
+    monkeypatch.setattr(export, "_write", lambda *_: None)
+    wrong = type(
+        "Wrong", (), {"begin": lambda _, s, features: lambda: np.zeros((len(features), 5))}
+    )
+    monkeypatch.setattr(compiled, "CompiledNetwork", lambda _: wrong())
+    with pytest.raises(ModelUnavailableError, match="differs from the model by"):
+        export.export(SHIPPED / "adapter", tmp_path / "out")
+    shutil.rmtree(tmp_path / "out")
+
+
+@on_cpu_only
+def test_a_damaged_cache_is_built_again_and_one_that_cannot_be_written_is_named(
+    text, tmp_path, monkeypatch
+):
+    model = load_model("adapter")
+    whole = compiled.cached_at(model.manifest.version)
+    monkeypatch.setenv("DWELLMAP_CACHE_DIR", str(tmp_path))
+    monkeypatch.setattr(
+        compiled, "_export", lambda _, out: shutil.copytree(whole, out, copy_function=os.link)
+    )
+    (damaged := compiled.cached_at(model.manifest.version)).mkdir()
+    (damaged / compiled.NETWORK).write_text("cut short")
+    assert (adapter.Predictor(model.folder).score(text) == model.score(text)).all()
+
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("DWELLMAP_CACHE_DIR", str(tmp_path / "file"))
+    with pytest.raises(ModelUnavailableError, match="DWELLMAP_CACHE_DIR"):
+        adapter.Predictor(model.folder)
+
+
+def test_running_out_of_memory_halves_the_batch(text, monkeypatch):
+    model = load_model("adapter", exact=True)
+    network, features = Network(model.network.encoder, model.network.head), model.features(text)
+    wanted, forward, room = network.begin(text, features)(), network.encoder.forward, [300]
+
+    def cramped(batch):
+        if batch.piece_ids.size > room[0]:
+            raise torch.OutOfMemoryError
+        return forward(batch)
+
+    monkeypatch.setattr(network.encoder, "forward", cramped)
+    np.testing.assert_allclose(network.begin(text, features)(), wanted, atol=1e-4)
+    assert network.batch_pieces == 256
+    room[0] = 0
+    with pytest.raises(torch.OutOfMemoryError):
+        network.begin(text, features)()
+
+
+def test_half_precision_is_within_half_a_percent(text):
+    """On a CPU, which checks the types and ranges that a GPU would meet."""
+    model, few = adapter.Predictor(SHIPPED / "adapter", exact=True), text[:12]
+    wanted = model.score(few)
+    model.network.encoder.half()
+    assert 0 < differences(model.score(few), wanted).max() < 0.005
+
+
+@needs_gpu
+@pytest.mark.parametrize("exact", [True, False])
+def test_cuda_agrees_with_the_cpu_in_any_batch(text, monkeypatch, exact):
+    on_cuda = adapter.Predictor(SHIPPED / "adapter", exact)
+    weights = next(on_cuda.network.encoder.parameters())
+    assert (weights.is_cuda, weights.dtype) == (True, torch.float32 if exact else torch.float16)
+    monkeypatch.setattr(encoder, "pick_device", lambda: torch.device("cpu"))
+    wanted = adapter.Predictor(SHIPPED / "adapter", exact=True).score(text)
+    together, alone = on_cuda.score(text), np.vstack([on_cuda.score([s]) for s in text])
+    assert differences(together, wanted).mean(0).max() < 0.01
+    assert differences(together, alone).max() < 0.005
