@@ -1,4 +1,6 @@
-"""The ASGI application: static files, pages and the socket."""
+"""The ASGI application: static files, pages and sockets."""
+
+from typing import Any
 
 from channels.routing import ProtocolTypeRouter, URLRouter
 from django.conf import settings
@@ -8,17 +10,14 @@ from servestatic import ServeStaticASGI
 
 _django = get_asgi_application()
 
-from webapp.views.guards import BodyLimit  # noqa: E402
-from webapp.views.socket import JobSocket  # noqa: E402
+from webapp.views.gate import Gate  # noqa: E402
+from webapp.views.sockets import JobSocket, RoomSocket, Socket  # noqa: E402
 
-_socket = JobSocket.as_asgi()
+_sockets: list[Any] = [
+    path("r/<slug:token>/socket", JobSocket.as_asgi()),
+    path("rooms/<slug:code>/socket", RoomSocket.as_asgi()),
+    re_path("", Socket.as_asgi()),
+]
+_site = Gate(ProtocolTypeRouter({"http": _django, "websocket": URLRouter(_sockets)}))
 
-application = ProtocolTypeRouter(
-    {
-        "http": ServeStaticASGI(
-            BodyLimit(_django), settings.STATIC_DIR, settings.STATIC_URL, max_age=0
-        ),
-        # The second route names no job, so it refuses the socket.
-        "websocket": URLRouter([path("r/<slug:token>/socket", _socket), re_path("", _socket)]),
-    }
-)
+application = ServeStaticASGI(_site, settings.STATIC_DIR, settings.STATIC_URL, max_age=0)

@@ -1,14 +1,31 @@
-"""Keeps result links out of the log, since a link is all it takes to read a result."""
+"""Keeps users' text out of the log, and the links and codes that would open it."""
 
 import logging
 import re
+import traceback
+from typing import Any
 
-_TOKEN = re.compile(r"(/r/|/jobs/)[\w-]{20,}")
+_SECRET = re.compile(r"(/r/|/jobs/|/rooms/)[\w-]+")
+_ABOUT_THE_MACHINE = (OSError, ImportError, MemoryError)
 
 
-class WithoutLinks(logging.Formatter):
+class Discreet(logging.Formatter):
     def __init__(self) -> None:
         super().__init__("%(asctime)s %(levelname)s %(message)s", "%Y-%m-%d %H:%M:%S")
 
     def format(self, record: logging.LogRecord) -> str:
-        return _TOKEN.sub(r"\1…", super().format(record))
+        record.exc_text = None  # Another formatter may have left its own.
+        return _SECRET.sub(r"\1…", super().format(record))
+
+    def formatException(self, exc_info: Any) -> str:
+        """Where it happened and its type. An error's message often quotes what it choked on."""
+        lines: list[str] = []
+        error = exc_info[1]
+        if isinstance(lost := error and (error.__cause__ or error.__context__), ConnectionError):
+            return f"{type(lost).__name__}: {lost}"  # A service is away, and nothing is broken.
+        while error and len(lines) < 200:
+            said = f": {error}" if isinstance(error, _ABOUT_THE_MACHINE) else ""
+            stack = traceback.format_tb(error.__traceback__)
+            lines += ["Traceback:\n", *stack, f"{type(error).__name__}{said}\n"]
+            error = error.__cause__
+        return "".join(lines).rstrip()

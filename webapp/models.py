@@ -4,7 +4,7 @@ import json
 import secrets
 import zlib
 from datetime import timedelta
-from typing import Any
+from typing import Any, Self
 
 from django.db import models
 from django.utils import timezone
@@ -31,12 +31,30 @@ def new_token() -> str:
     return secrets.token_urlsafe(24)
 
 
-class Job(models.Model):
-    """A paste or an uploaded table. Its token is the only way to it."""
+class Kept(models.Model):
+    """Something stored for a client until it expires."""
+
+    expires_at = models.DateTimeField(db_index=True)
+    session = models.CharField(max_length=24, blank=True, db_default="")
+    address = models.CharField(max_length=24, blank=True, db_default="")
+    size = models.PositiveBigIntegerField(db_default=0)
+    """About how many bytes it takes, with all that belongs to it."""
+
+    class Meta:
+        abstract = True
+
+    @classmethod
+    def kept(cls) -> "models.QuerySet[Self]":
+        return cls._default_manager.filter(expires_at__gt=timezone.now())
+
+
+class Job(Kept):
+    """A paste, an uploaded table, or a question about one word. Its token is the only way to it."""
 
     class Kind(models.TextChoices):
         PASTE = "paste"
         TABLE = "table"
+        WHY = "why"
 
     class State(models.TextChoices):
         DRAFT = "draft"
@@ -65,11 +83,8 @@ class Job(models.Model):
     done_words = models.PositiveIntegerField(default=0)
     started_at = models.DateTimeField(null=True)
     queued_at = models.DateTimeField(null=True)
-    expires_at = models.DateTimeField(db_index=True)
-
-    @classmethod
-    def kept(cls) -> "models.QuerySet[Job]":
-        return cls.objects.filter(expires_at__gt=timezone.now())
+    shared = models.BooleanField(default=False, db_default=True)
+    """Whether a paste has a page. Those of the first release all do."""
 
 
 class Paste(models.Model):
@@ -112,7 +127,7 @@ class Step(models.Model):
     attempts = models.PositiveSmallIntegerField(default=0)
     done = models.BooleanField(default=False)
     data = models.BinaryField(default=b"")
-    """What to score; once done, a paste's scores."""
+    """What to score. Once done: a paste's scores, or the rows on which a table's texts end."""
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["job", "kind", "number"], name="step_once")]
@@ -151,6 +166,27 @@ class Insight(models.Model):
     name = models.CharField(max_length=20)
     rows = models.PositiveIntegerField()
     records = models.BinaryField()
+
+
+class Room(Kept):
+    """A class guessing at one text at a time. `session` is the lecturer's."""
+
+    code = models.CharField(max_length=8, unique=True)
+    round = models.PositiveIntegerField(default=1)
+    """Goes up with each new text."""
+    revealed = models.BooleanField(default=False)
+    scored = models.BinaryField()
+    """The text, and the update that scored it."""
+
+
+class Student(models.Model):
+    room = models.ForeignKey(Room, models.CASCADE, related_name="students", db_index=False)
+    session = models.CharField(max_length=24)
+    picks = models.JSONField(default=list)
+    """The numbers of the words tapped in the present round."""
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["room", "session"], name="student_once")]
 
 
 class Worker(models.Model):

@@ -5,7 +5,9 @@ from typing import Any
 
 import dj_database_url
 
+from predictor import InputError
 from predictor.tables.limits import DEFAULT_LIMITS, Limits
+from predictor.threads import thread_count
 from webapp import environment as env
 
 DATA_DIR = env.data_folder("DWELLMAP_DATA_DIR")
@@ -13,16 +15,35 @@ MODEL_DIR = env.text("DWELLMAP_MODEL_DIR") or None
 REDIS_URL = env.url("REDIS_URL", "redis", "rediss")
 KEEP_PASTE_HOURS = env.number("DWELLMAP_KEEP_PASTE_HOURS", 24)
 KEEP_UPLOAD_HOURS = env.number("DWELLMAP_KEEP_UPLOAD_HOURS", 168)
+KEEP_ROOM_HOURS = env.number("DWELLMAP_KEEP_ROOM_HOURS", 4)
 MAX_PASTE_CHARACTERS = env.number("DWELLMAP_MAX_PASTE_CHARACTERS", 100_000)
 UPLOAD_LIMITS = Limits(
     env.number("DWELLMAP_MAX_UPLOAD_MB", DEFAULT_LIMITS.megabytes),
     env.number("DWELLMAP_MAX_UPLOAD_WORDS", DEFAULT_LIMITS.words),
 )
+REQUESTS_A_MINUTE = env.number("DWELLMAP_REQUESTS_A_MINUTE", 1200)
+QUEUED_WORDS = env.number("DWELLMAP_QUEUED_WORDS", 20_000)
+ADDRESS_SESSIONS = env.number("DWELLMAP_ADDRESS_SESSIONS", 25)
+MAX_SOCKETS = env.number("DWELLMAP_MAX_SOCKETS", 4000)
+STORAGE_MB = env.number("DWELLMAP_STORAGE_MB", 20_000)
+TRUSTED_PROXIES = env.networks("DWELLMAP_TRUSTED_PROXIES")
+MONITOR_ADDRESS = env.address("DWELLMAP_MONITOR_ADDRESS")
+NETWORK_URLS: list[str] = []
+"""Where other machines reach this server. `serve` fills it in."""
+thread_count()  # Read by the library. A bad value should stop start-up, not the first paste.
+
+HTTPS = env.switch("DWELLMAP_HTTPS")
+if HTTPS and not TRUSTED_PROXIES:
+    raise InputError("DWELLMAP_HTTPS needs DWELLMAP_TRUSTED_PROXIES: name the proxy that has TLS.")
+SECURE_SSL_REDIRECT = CSRF_COOKIE_SECURE = HTTPS
+SECURE_HSTS_SECONDS = 180 * 24 * 3600 * HTTPS
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = HTTPS
+SECURE_REDIRECT_EXEMPT = ["^live$", "^ready$"]
 
 DEBUG = False
 SECRET_KEY = env.text("DWELLMAP_SECRET_KEY") or env.generated_secret(DATA_DIR / "secret-key")
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
-ALLOWED_HOSTS += env.text("DWELLMAP_ALLOWED_HOSTS").replace(",", " ").split()
+ALLOWED_HOSTS += env.hosts("DWELLMAP_ALLOWED_HOSTS")
 # In JSON, one character may take twelve bytes.
 DATA_UPLOAD_MAX_MEMORY_SIZE = 12 * MAX_PASTE_CHARACTERS + 100_000
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 2_100
@@ -37,11 +58,18 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "webapp.views.refusals.Refusals",
 ]
 ROOT_URLCONF = "webapp.urls"
 STATIC_URL = "/static/"
 STATIC_DIR = Path(__file__).parent / "static"
-TEMPLATES = [{"BACKEND": "django.template.backends.django.DjangoTemplates", "APP_DIRS": True}]
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "APP_DIRS": True,
+        "OPTIONS": {"context_processors": ["webapp.views.context.every_page"]},
+    }
+]
 TIME_ZONE = "UTC"
 USE_I18N = False
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
@@ -49,7 +77,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 _database: Any
 if _url := env.url("DATABASE_URL", "postgres", "postgresql"):
     _database = dj_database_url.parse(_url)
-    _database.setdefault("OPTIONS", {})["pool"] = {"min_size": 1, "max_size": 16}
+    _database.setdefault("OPTIONS", {})["pool"] = {"min_size": 1, "max_size": 16, "timeout": 5}
     _database["CONN_HEALTH_CHECKS"] = True
 else:
     _database = {
@@ -73,10 +101,13 @@ if REDIS_URL:
         "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
         "CONFIG": {"hosts": [REDIS_URL], "prefix": "dwellmap"},
     }
-    CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = {"global_keyprefix": "dwellmap:"}
+    CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = {
+        "global_keyprefix": "dwellmap:",
+        "socket_connect_timeout": 2,
+        "socket_timeout": 10,
+    }
 else:
     _layer = {"BACKEND": "channels.layers.InMemoryChannelLayer"}
-    CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.005}
 CHANNEL_LAYERS = {"default": _layer}
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
@@ -88,12 +119,14 @@ CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"()": "webapp.logs.WithoutLinks"}},
+    "formatters": {"plain": {"()": "webapp.logs.Discreet"}},
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
         "webapp": {"level": "INFO"},
         "django": {"handlers": [], "level": "ERROR"},
+        "django.request": {"level": "CRITICAL"},  # `Refusals` logs what is worth it.
+        "psycopg.pool": {"level": "ERROR"},
         "django.security.DisallowedHost": {"level": "CRITICAL"},
         "phonemizer": {"level": "ERROR"},
     },

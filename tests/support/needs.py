@@ -1,8 +1,11 @@
+import contextlib
 import os
-import shutil
 from pathlib import Path
 
 import pytest
+
+from predictor import InputError
+from webapp.bench.services import find_program
 
 ROOT = Path(__file__).parent.parent.parent
 
@@ -12,6 +15,14 @@ def missing(what):
     (pytest.fail if os.environ.get("CI") else pytest.skip)(what)
 
 
+@contextlib.contextmanager
+def installed():
+    try:
+        yield
+    except InputError as error:
+        missing(str(error))
+
+
 def program(*names):
-    found = next(filter(None, map(shutil.which, names)), None)
-    return found or missing(f"{names[0]} is not installed.")
+    with installed():
+        return find_program(*names)

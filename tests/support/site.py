@@ -1,7 +1,8 @@
 import csv
 import io
 
-from webapp.bench.processes import Deployment, until
+from webapp.bench.processes import Deployment
+from webapp.bench.services import until
 
 
 class Site(Deployment):

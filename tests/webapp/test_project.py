@@ -1,14 +1,18 @@
+import logging
 import re
+import runpy
 import stat
+import sys
 
 import pytest
 from django.conf import settings
 from django.core.management import call_command
 from openapi_spec_validator import validate
 
-from predictor import InputError
+from predictor import InputError, threads
 from tests.support.needs import ROOT
 from webapp import environment, urls
+from webapp.logs import Discreet
 from webapp.views.openapi import openapi
 
 
@@ -25,16 +29,43 @@ def test_defaults_are_private():
     assert stat.S_IMODE(key.stat().st_mode) == 0o600
 
 
-def test_a_bad_setting_is_named(monkeypatch):
-    monkeypatch.setenv("HOURS", "a day")
-    with pytest.raises(InputError, match="HOURS must be a whole number"):
-        environment.number("HOURS", 24)
+@pytest.mark.parametrize(
+    ("name", "value", "hint"),
+    [
+        ("DWELLMAP_KEEP_PASTE_HOURS", "a day", "a whole number"),
+        ("DWELLMAP_THREADS", "0", "from 1 to"),
+        ("DWELLMAP_HTTPS", "maybe", "on or off"),
+        ("DWELLMAP_HTTPS", "on", "needs DWELLMAP_TRUSTED_PROXIES"),
+        ("DWELLMAP_TRUSTED_PROXIES", "*", "addresses or networks"),
+        ("DWELLMAP_ALLOWED_HOSTS", "https://example.org", "without http://"),
+        ("DWELLMAP_MONITOR_ADDRESS", "9100", "a host and a port"),
+        ("DATABASE_URL", "postgres://me:pass/word@host/name", "Percent-encode"),
+        ("REDIS_URL", "localhost", "redis://"),
+    ],
+)
+def test_a_bad_setting_stops_start_up_with_a_hint(monkeypatch, name, value, hint):
+    monkeypatch.setenv(name, value)
+    monkeypatch.setattr(threads, "thread_count", threads.thread_count.__wrapped__)
+    with pytest.raises(InputError, match=f"{name}.*{hint}"):
+        runpy.run_path(ROOT / "webapp/settings.py")
+
+
+def test_the_log_holds_no_text_link_or_code():
+    text = "private " + "words"
+    try:
+        {}[text]
+    except KeyError:
+        where = ("/r/secret_1/updates /api/v1/jobs/secret-2 /rooms/SECRET", (), sys.exc_info())
+    logged = Discreet().format(logging.LogRecord("webapp", logging.ERROR, "", 0, *where))
+    assert "KeyError" in logged
+    assert not re.search("secret|private words", logged, re.IGNORECASE)
 
 
 def test_every_setting_is_documented():
-    source = (ROOT / "webapp/settings.py").read_text("utf-8")
-    manual = (ROOT / "docs/running.md").read_text("utf-8")
-    names = set(re.findall(r'env\.\w+\(\s*"([A-Z_]+)"', source))
+    files = [*ROOT.glob("predictor/**/*.py"), ROOT / "webapp/settings.py"]
+    source = "".join(file.read_text("utf-8") for file in files)
+    manual = (ROOT / "docs/settings.md").read_text("utf-8")
+    names = set(re.findall(r'env(?:iron)?\.\w+\(\s*"([A-Z_]+)"', source))
     assert names == set(re.findall(r"^\| `([A-Z_]+)`", manual, re.MULTILINE))
 
 

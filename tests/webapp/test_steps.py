@@ -1,16 +1,21 @@
+import errno
 from datetime import timedelta
 
 import pytest
 from django.apps import apps
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import connection
 from django.utils import timezone
 
 from predictor import predict
 from tests.support.texts import assert_same, numbers, sentences
 from webapp.celery import PASTES, TABLES
+from webapp.fair_use import quotas
+from webapp.fair_use.clients import Client
 from webapp.jobs import pastes, steps, tables, uploads
+from webapp.jobs.expiry import delete_expired
 from webapp.jobs.updates import read_update
-from webapp.models import Job, Step, Worker
+from webapp.models import Job, Room, Step, Worker
 from webapp.worker import tasks, upkeep
 from webapp.worker.predictors import SLOTS
 
@@ -19,14 +24,14 @@ TEXT = " ".join(sentences(150))
 
 def paste(text=TEXT, predictor="forest"):
     job = pastes.new_paste(text, None, predictor)
-    pastes.submit(job, text)
+    pastes.submit(job, text, Client())
     return job
 
 
 def upload(texts=100):
     contents = "text\n" + "\n".join(sentences(texts) * 2)
-    job = uploads.store(SimpleUploadedFile("table.csv", contents.encode()))
-    uploads.start(job, job.upload.roles, "en", "forest")
+    job = uploads.store(SimpleUploadedFile("table.csv", contents.encode()), Client())
+    uploads.start(job, Client(), job.upload.roles, "en", "forest")
     return job
 
 
@@ -68,7 +73,7 @@ def test_a_chunk_waits_for_those_before_it_and_a_dead_workers_is_redone(queue):
     abandoned = steps.claim(job, PASTES, "dead")
     queue.drain()
     assert job.steps.filter(done=False).count() == 1
-    assert delivered(job)[0] == []
+    assert len(delivered(job)[0]) == 420
     upkeep.recover()
     queue.drain()
     assert_whole(job)
@@ -96,7 +101,7 @@ def test_a_lost_message_is_sent_again(queue):
 
 def test_a_short_paste_overtakes_a_long_one(queue):
     long, short = paste(), paste("Dogs bark.")
-    for _ in range(4):
+    for _ in range(2):
         queue.step()
     assert [read_update(job.pk, 0)["state"] for job in (long, short)] == ["running", "done"]
 
@@ -108,6 +113,51 @@ def test_a_step_that_fails_ends_the_job_without_its_details(queue, monkeypatch):
     update = read_update(job.pk, 0)
     assert (update["state"], update["last"]) == ("failed", True)
     assert "division" not in update["error"]
+
+
+def test_a_full_database_or_disk_ends_the_job_and_says_so(queue, client, monkeypatch):
+    job = paste()
+    with connection.cursor() as cursor:
+        cursor.execute("VACUUM")
+        cursor.execute("PRAGMA max_page_count = 1")
+        try:
+            queue.drain()
+            refused = client.post("/share", {"text": TEXT, "predictor": "forest"})
+        finally:
+            cursor.execute("PRAGMA max_page_count = 1000000000")
+    assert read_update(job.pk, 0)["error"] == refused.json()["error"] == quotas.DISK_FULL
+    assert refused.status_code == 503
+
+    def no_room(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    table = upload()
+    monkeypatch.setattr(uploads, "_on_disk", no_room)
+    queue.drain()
+    download = client.get(f"/api/v1/jobs/{table.token}/download")
+    assert (download.status_code, download.json()["error"]) == (409, quotas.DISK_FULL)
+
+
+def test_a_tables_chunk_that_always_fails_leaves_nothing_to_download(queue, client, monkeypatch):
+    job = upload()
+    queue.step()
+    queue.step()
+    monkeypatch.setattr(tables, "score_passages", lambda *_: 1 / 0)
+    queue.drain()
+    download = client.get(f"/api/v1/jobs/{job.token}/download")
+    assert (download.status_code, "Nothing partial" in download.text) == (409, True)
+
+
+def test_a_paste_whose_planner_starts_again_has_each_word_once(queue, monkeypatch):
+    job = paste()
+    with monkeypatch.context() as patch:
+        patch.setattr(steps, "add_steps", lambda _: 1 / 0)
+        with pytest.raises(ZeroDivisionError):
+            pastes.plan(job, steps.claim(job, PASTES, "dead"), SLOTS["forest"].model)
+    assert len(delivered(job)[0]) == 20
+    upkeep.recover()
+    queue.drain()
+    assert_whole(job)
 
 
 def test_a_step_that_keeps_killing_workers_ends_the_job(queue):
@@ -172,14 +222,13 @@ def test_what_has_expired_is_unreachable_and_then_deleted(queue, client):
     expired = [paste(), upload()]
     queue.drain()
     Job.objects.update(expires_at=timezone.now())
+    room = Room.objects.create(code="ABC", scored=b"", expires_at=timezone.now())
+    room.students.create(session="someone")
     kept = paste("Dogs bark.")
-    assert [client.get(f"/r/{job.token}").status_code for job in (*expired, kept)] == [
-        404,
-        404,
-        200,
-    ]
-    upkeep.delete_expired()
+    found = [client.get(f"/r/{job.token}/updates").status_code for job in (*expired, kept)]
+    assert found == [404, 404, 200]
+    delete_expired()
     assert list(Job.objects.all()) == [kept]
     assert Step.objects.count() == 1
-    for name in ("Upload", "FilePart", "ScoredText", "Insight"):
+    for name in ("Upload", "FilePart", "ScoredText", "Insight", "Room", "Student"):
         assert not apps.get_model("webapp", name).objects.exists()

@@ -1,49 +1,40 @@
-"""Seeded text with a natural vocabulary, which no cache has seen."""
+"""Seeded text in six languages, which no cache of results has seen."""
 
 import csv
 import random
 from collections.abc import Iterator
-from functools import cache
-from itertools import accumulate, cycle
+from itertools import cycle
 from pathlib import Path
 
-from predictor.features.frequency import read_bins
+from predictor.text.samples import sample_words
 
 LANGUAGES = ("en", "de", "es", "ru", "fi", "he")
 _TEXT_WORDS = (8, 80)
-_SENTENCE_WORDS = 15
 
 
-@cache
-def _vocabulary(code: str) -> tuple[list[str], list[float]]:
-    listed = [
-        (w, 10 ** (-n / 100)) for n, ws in enumerate(read_bins(code)) for w in ws if w.isalpha()
-    ]
-    return [word for word, _ in listed], list(accumulate(share for _, share in listed))
-
-
-def words(code: str, count: int, draw: random.Random) -> list[str]:
-    """Drawn at their real frequencies, with capitals and full stops."""
-    vocabulary, weights = _vocabulary(code)
-    drawn = draw.choices(vocabulary, cum_weights=weights, k=count)
-    for start in range(0, count, _SENTENCE_WORDS):
-        drawn[start] = drawn[start].capitalize()
-        drawn[start - 1] += "."
-    return drawn
-
-
-def write_table(path: Path, count: int) -> None:
-    """A row for each word, in distinct texts of mixed languages that are left to detection."""
-    with path.open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file).writerows([("text_id", "word_id", "word"), *_rows(count)])
-
-
-def _rows(count: int) -> Iterator[tuple[int, int, str]]:
-    draw = random.Random(count)
-    for text, code in enumerate(cycle(LANGUAGES)):
-        if not count:
+def texts(words: int, seed: int = 0) -> Iterator[tuple[str, list[str]]]:
+    """Languages and texts of 8 to 80 words, with `words` in all."""
+    draw = random.Random(words + seed)
+    for code in cycle(LANGUAGES):
+        if not words:
             return
-        size = min(draw.randint(*_TEXT_WORDS), count)
-        count -= size
-        for position, word in enumerate(words(code, size, draw)):
-            yield text, position, word
+        size = min(draw.randint(*_TEXT_WORDS), words)
+        words -= size
+        yield code, sample_words(code, size, draw.random())
+
+
+def pastes(words: int, seed: int) -> Iterator[str]:
+    """Endless texts of one size, a language at a time."""
+    draw = random.Random(seed)
+    return (" ".join(sample_words(code, words, draw.random())) for code in cycle(LANGUAGES))
+
+
+def write_table(folder: Path, words: int, seed: int = 0) -> Path:
+    """A row for each word. The languages are left to detection."""
+    path = folder / f"table-{words}-{seed}.csv"
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(("text_id", "word_id", "word"))
+        for number, (_, text) in enumerate(texts(words, seed)):
+            writer.writerows((number, place, word) for place, word in enumerate(text))
+    return path

@@ -1,50 +1,18 @@
-"""Starts Dwellmap and Redis on loopback, for benchmarks and tests."""
+"""Starts Dwellmap on loopback, for benchmarks and tests."""
 
 import contextlib
 import os
-import socket
 import subprocess
 import sys
-import time
-from collections.abc import Callable, Iterator
+import tempfile
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import httpx
 
-Value = TypeVar("Value")
-
-
-def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return int(probe.getsockname()[1])
-
-
-def until(check: Callable[[], Value], what: str) -> Value:
-    deadline = time.monotonic() + 120
-    while not (value := check()):
-        if time.monotonic() > deadline:
-            raise TimeoutError(f"Gave up waiting for {what}.")
-        time.sleep(0.1)
-    return value
-
-
-@contextlib.contextmanager
-def redis_server(program: str, folder: Path) -> Iterator[str]:
-    """An empty Redis, by its URL."""
-    port = free_port()
-    options = ["--bind", "127.0.0.1", "--port", str(port), "--save", "", "--dir", str(folder)]
-
-    def listening() -> bool:
-        with socket.socket() as probe:
-            return probe.connect_ex(("127.0.0.1", port)) == 0
-
-    with subprocess.Popen([program, *options], stdout=subprocess.DEVNULL) as server:
-        try:
-            until(listening, "Redis")
-            yield f"redis://127.0.0.1:{port}/0"
-        finally:
-            server.kill()
+from predictor import PREDICTORS
+from webapp.bench.services import Postgres, Redis, free_port, until
 
 
 class Deployment:
@@ -54,6 +22,7 @@ class Deployment:
         self.folder, self.port = folder, free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         apart = {"DWELLMAP_DATA_DIR": str(folder / "data"), "REDIS_URL": "", "DATABASE_URL": ""}
+        apart |= dict.fromkeys(("DWELLMAP_HTTPS", "DWELLMAP_MONITOR_ADDRESS"), "")
         self.environment = os.environ | apart | environment
         self.http = httpx.Client(base_url=self.url, timeout=120, trust_env=False)
         self._processes: list[subprocess.Popen[bytes]] = []
@@ -86,14 +55,27 @@ class Deployment:
             raise ChildProcessError(f"The server did not start:\n{self.log()}")
         return process
 
+    def ready(self, workers: int = 1) -> list[subprocess.Popen[bytes]]:
+        """The server, then any separate workers, once all have loaded both predictors."""
+        processes = [self.serve()]
+        if self.environment["REDIS_URL"]:
+            processes += [self.start("worker") for _ in range(workers)]
+        until(lambda: self.log().count(" is ready") >= workers * len(PREDICTORS), "the models")
+        for name in PREDICTORS:
+            self.wait_for(name)
+        return processes
+
     def status(self) -> Any:
         try:
-            return self.http.get("/status").json()
-        except httpx.TransportError:
+            return self.http.get("/status").raise_for_status().json()
+        except httpx.HTTPError:
             return None
 
     def wait_for(self, predictor: str) -> None:
-        until(lambda: self.status()[predictor]["state"] == "ready", f"the {predictor} predictor")
+        def is_ready() -> bool:
+            return bool((status := self.status()) and status[predictor]["state"] == "ready")
+
+        until(is_ready, f"the {predictor} predictor")
 
     def predict(self, text: str, **options: str) -> httpx.Response:
         return self.http.post("/api/v1/predict", json={"text": text, **options})
@@ -103,3 +85,14 @@ class Deployment:
             "file": ("table.csv", contents.encode() if isinstance(contents, str) else contents)
         }
         return self.http.post("/api/v1/jobs", files=files, data={"predictor": "forest", **form})
+
+
+@contextlib.contextmanager
+def deployment(services: bool = False, **environment: str) -> Iterator[Deployment]:
+    """In a scratch folder, and with a Redis and a PostgreSQL of its own if `services`."""
+    with contextlib.ExitStack() as stack:
+        if services:
+            environment["REDIS_URL"] = stack.enter_context(Redis()).url
+            environment["DATABASE_URL"] = stack.enter_context(Postgres()).url
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        yield stack.enter_context(Deployment(folder, **environment))

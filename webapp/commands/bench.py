@@ -1,32 +1,56 @@
 """`dwellmap bench`."""
 
 from argparse import Namespace
+from importlib import import_module
 
-from predictor import PREDICTORS
-from webapp.commands.options import Commands, add_command, show
+from predictor import InputError
+from webapp.bench.figures import Sizes
+from webapp.commands.options import Commands, add_command
+
+PARTS = {
+    "python": "library",
+    "stages": "library",
+    "accuracy": "library",
+    "command": "tables",
+    "uploads": "tables",
+    "paste": "browser",
+    "page": "browser",
+    "start": "startup",
+    "burst": "crowd",
+    "room": "crowd",
+    "workers": "tables",
+    "load": "crowd",
+}
+"""Each is a function of that module of `webapp.bench`."""
 
 
 def add_commands(commands: Commands) -> None:
     parser = add_command(commands, bench)
-    parser.add_argument("--predictor", choices=PREDICTORS, default=PREDICTORS[0])
-    parser.add_argument(
-        "--words",
-        type=int,
-        nargs="+",
-        default=[100_000, 1_000_000],
-        metavar="N",
-        help="the sizes of the tables (default: %(default)s)",
-    )
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"of {', '.join(PARTS)}; or all")
+    for name, meaning in (
+        ("words", "in the large table"),
+        ("repeats", "of each short measurement"),
+        ("sockets", "in a room, and under load"),
+        ("load_seconds", "that the load lasts"),
+    ):
+        option, default = f"--{name.replace('_', '-')}", getattr(Sizes, name)
+        parser.add_argument(
+            option, type=int, default=default, metavar="N", help=f"{meaning} (default: {default})"
+        )
 
 
 def bench(options: Namespace) -> None:
-    """Measure speed and memory through each interface."""
-    import pandas as pd
-
-    from webapp.bench import measure
-
-    show("One text", pd.DataFrame(measure.single_texts(options.predictor)))
-    table = pd.DataFrame(measure.tables(options.predictor, options.words))
-    show("Tables", table)
-    if len(table) > 1:
-        show("Against the first", table[1:] / table.iloc[0])
+    """Measure speed and memory through each interface, against the stock stack."""
+    sizes = Sizes(options.words, options.repeats, options.sockets, options.load_seconds)
+    if unknown := set(options.parts) - set(PARTS):
+        raise InputError(f"There is no part {min(unknown)!r}. Use: {', '.join(PARTS)}.")
+    if sizes.words < 1000 or min(sizes.repeats, sizes.sockets // 2, sizes.load_seconds) < 1:
+        raise InputError("Measure at least 1,000 words, one repeat, two sockets and one second.")
+    for name in options.parts or PARTS:
+        part = getattr(import_module(f"webapp.bench.{PARTS[name]}"), name)
+        print(f"\n{name}: {part.__doc__}", flush=True)
+        try:
+            for figure in part(sizes):
+                print(f"  {figure}", flush=True)
+        except InputError as error:
+            print(f"  Not measured: {error}", flush=True)

@@ -1,4 +1,4 @@
-"""`dwellmap serve` and `dwellmap worker`."""
+"""`dwellmap serve`, `worker` and `clean`."""
 
 import contextlib
 import ipaddress
@@ -15,6 +15,9 @@ from predictor.models.base import model_folder
 from predictor.models.folder import MANIFEST
 from webapp.commands.options import Commands, add_command, add_model_option
 
+_CLEAN_SECONDS = 60
+_SOCKET_MESSAGE_BYTES = 1024
+
 
 def add_commands(commands: Commands) -> None:
     parser = add_command(commands, serve)
@@ -22,6 +25,9 @@ def add_commands(commands: Commands) -> None:
     parser.add_argument("--port", type=int, default=8000, help="default: %(default)s")
     add_model_option(parser)
     add_model_option(add_command(commands, worker))
+    parser = add_command(commands, clean)
+    parser.add_argument("--repeat", action="store_true", help="do it every minute until stopped")
+    parser.set_defaults(model=None)
 
 
 def serve(options: Namespace) -> None:
@@ -33,22 +39,30 @@ def serve(options: Namespace) -> None:
     _set_up(options)
     hosts = _addresses(options.host)
     settings.ALLOWED_HOSTS += hosts
+    urls = {host: f"http://{host}:{listener.getsockname()[1]}" for host in hosts}
+    settings.NETWORK_URLS += [url for host, url in urls.items() if not _is_loopback(host)]
 
-    from webapp.asgi import application
-    from webapp.worker.runner import running_worker
+    with _until_stopped(), contextlib.nullcontext() if settings.REDIS_URL else _working():
+        from webapp.asgi import application
 
-    config = uvicorn.Config(
-        application,
-        lifespan="off",
-        log_config=None,
-        access_log=False,
-        server_header=False,
-        ws_max_size=4096,
-        timeout_graceful_shutdown=3,
-    )
-    with _until_stopped(), contextlib.nullcontext() if settings.REDIS_URL else running_worker():
-        for host in hosts:
-            print(f"Dwellmap is at http://{host}:{listener.getsockname()[1]}/", flush=True)
+        config = uvicorn.Config(
+            application,
+            lifespan="off",
+            log_config=None,
+            access_log=False,
+            server_header=False,
+            proxy_headers=bool(settings.TRUSTED_PROXIES),
+            forwarded_allow_ips=settings.TRUSTED_PROXIES,
+            ws_max_size=_SOCKET_MESSAGE_BYTES,
+            ws_per_message_deflate=False,  # Its buffers would be most of a socket's memory.
+            timeout_keep_alive=30,
+            timeout_graceful_shutdown=3,
+        )
+        _keep_clean()
+        _monitor()
+        for url in urls.values():
+            shared = " (share this one with a class)" if url in settings.NETWORK_URLS[:1] else ""
+            print(f"Dwellmap is at {url}/{shared}", flush=True)
         uvicorn.Server(config).run([listener])
 
 
@@ -59,31 +73,70 @@ def worker(options: Namespace) -> None:
     _set_up(options)
     if not settings.REDIS_URL:
         raise InputError("A separate worker needs REDIS_URL. Without it, `serve` has its own.")
-
-    from webapp.worker.runner import running_worker
-
-    with _until_stopped(), running_worker():
+    with _until_stopped(), _working():
+        _monitor()
         threading.Event().wait()
+
+
+def clean(options: Namespace) -> None:
+    """Delete expired texts, uploads and rooms. A running `serve` does this every minute."""
+    _set_up(options)
+    if not options.repeat:
+        from webapp.jobs.expiry import delete_expired
+
+        return delete_expired()
+    with _until_stopped():
+        _keep_clean()
+        _monitor()
+        threading.Event().wait()
+    return None
 
 
 def _set_up(options: Namespace) -> None:
     import django
     from django.conf import settings
-    from django.core.management import call_command
     from django.db import OperationalError
-    from filelock import FileLock
 
     os.environ["DJANGO_SETTINGS_MODULE"] = "webapp.settings"
     if options.model:
         os.environ["DWELLMAP_MODEL_DIR"] = str(options.model)
     django.setup()
+
+    from webapp.database import migrate
+
     if not any((model_folder(name, settings.MODEL_DIR) / MANIFEST).exists() for name in PREDICTORS):
         raise InputError(f"{settings.MODEL_DIR} holds no model that `dwellmap train` wrote.")
     try:
-        with FileLock(settings.DATA_DIR / "migrate.lock"):
-            call_command("migrate", verbosity=0, skip_checks=True)
+        migrate()
     except OperationalError as error:
-        raise InputError(f"The database cannot be opened: {error}") from error
+        where = "DATABASE_URL" if os.environ.get("DATABASE_URL") else "DWELLMAP_DATA_DIR"
+        raise InputError(f"The database cannot be opened: {error}. Check {where}.") from error
+
+
+def _working() -> contextlib.AbstractContextManager[None]:
+    from webapp.monitoring import CONDITIONS
+    from webapp.worker.predictors import still_loading
+    from webapp.worker.runner import running_worker
+
+    CONDITIONS.append(still_loading)
+    return running_worker()
+
+
+def _monitor() -> None:
+    """Call last, when all that readiness depends on is known."""
+    from django.conf import settings
+
+    from webapp.monitoring import start_monitor
+
+    if settings.MONITOR_ADDRESS:
+        start_monitor(*settings.MONITOR_ADDRESS)
+
+
+def _keep_clean() -> None:
+    from webapp.chores import repeat
+    from webapp.jobs.expiry import delete_expired
+
+    repeat(delete_expired, _CLEAN_SECONDS)
 
 
 @contextlib.contextmanager
@@ -103,7 +156,17 @@ def _listen(host: str, port: int) -> socket.socket:
     except (OSError, OverflowError) as error:
         raise InputError(f"Cannot listen on {host}:{port}: {error}. Try another --port.") from error
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    if sys.platform != "win32":  # The usual limit on open files is below the limit on sockets.
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = 10_240 if hard == resource.RLIM_INFINITY else min(hard, 65_536)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
     return listener
+
+
+def _is_loopback(host: str) -> bool:
+    return host in ("localhost", "[::1]") or host.startswith("127.")
 
 
 def _addresses(host: str) -> list[str]:
@@ -112,8 +175,12 @@ def _addresses(host: str) -> list[str]:
 
     if host not in ("0.0.0.0", "::"):
         return [f"[{host}]" if ":" in host else host]
-    addresses = [ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips]
-    if host == "0.0.0.0":
-        return [address for address in addresses if isinstance(address, str)]
-    found = (address[0] for address in addresses if isinstance(address, tuple))
-    return [f"[{address}]" for address in found if not ipaddress.ip_address(address).is_link_local]
+    # Containers' and virtual machines' own networks go last, as no phone reaches them.
+    virtual = ("docker", "br-", "veth", "virbr", "vmnet", "vboxnet", "utun", "tun", "vEthernet")
+    adapters = sorted(ifaddr.get_adapters(), key=lambda it: it.nice_name.startswith(virtual))
+    addresses = [ip.ip for adapter in adapters for ip in adapter.ips]
+    found = [address if isinstance(address, str) else address[0] for address in addresses]
+    usable = [a for a in found if (":" in a) == (host == "::")]
+    return [
+        f"[{a}]" if ":" in a else a for a in usable if not ipaddress.ip_address(a).is_link_local
+    ]

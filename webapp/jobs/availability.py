@@ -4,8 +4,8 @@ from typing import Literal, NotRequired, TypedDict
 
 from webapp.models import Worker
 
-State = Literal["ready", "loading", "downloading", "unavailable", "no worker"]
-_BEST_FIRST: list[State] = ["ready", "loading", "downloading", "unavailable"]
+State = Literal["ready", "loading", "compiling", "downloading", "unavailable", "no worker"]
+_BEST_FIRST: list[State] = ["ready", "loading", "compiling", "downloading", "unavailable"]
 
 
 class Availability(TypedDict):

@@ -10,6 +10,8 @@ from asgiref.sync import sync_to_async
 from predictor.tables.insights import as_table
 from predictor.tables.output import Columns, Output
 from predictor.tables.writing import Format, Rows
+from predictor.threads import in_bulk
+from webapp.database import connected
 from webapp.jobs.uploads import open_corpus, stored_blocks
 from webapp.models import Insight, Job, unpack
 
@@ -19,8 +21,13 @@ _SEND_BYTES = 2**20
 async def download(job: Job, insight: Insight | None, form: Format) -> AsyncIterator[bytes]:
     """Asynchronous, as Django would hold a synchronous response in memory whole."""
     parts = _parts(job, insight, form)
+
+    def next_part() -> bytes:
+        with connected(), in_bulk():  # A slow reader holds no pooled connection between parts.
+            return next(parts, b"")
+
     try:
-        while part := await sync_to_async(lambda: next(parts, b""))():
+        while part := await sync_to_async(next_part)():
             yield part
     finally:
         await sync_to_async(parts.close)()

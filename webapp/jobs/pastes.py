@@ -1,86 +1,120 @@
 """A paste, from the text as sent to its numbered chunks of scores."""
 
+import time
 from dataclasses import fields
-from itertools import islice
+from datetime import timedelta
+from itertools import accumulate, pairwise
 from operator import attrgetter
 
 from django.conf import settings
 from django.db import transaction
+from django.utils import timezone
 
 from predictor import PREDICTORS, InputError
-from predictor.languages import get_language
+from predictor.languages import language_code
 from predictor.models.base import Model, check_predictor
 from predictor.scoring import in_chunks, place_words, score_sentences
 from predictor.text.prepare import prepare_text
 from predictor.text.sentences import Sentence
 from webapp.celery import PASTES
+from webapp.fair_use import quotas
+from webapp.fair_use.clients import Client
 from webapp.jobs import steps
 from webapp.models import Job, Paste, Step, pack, unpack
+from webapp.monitoring import WORDS
 
-STREAMED = (24, 400)
-"""Words in the first and the largest chunk, where someone watches them arrive."""
-AT_ONCE = (1000, 1000)
+STREAMED = (12, 400)
+"""Words in the first and in each later chunk, where someone watches them arrive."""
+AT_ONCE = (600, 600)
 """For a caller that waits for the whole. Still small enough for others to get their turn."""
+UNSHARED = timedelta(minutes=15)
+"""How long a paste is kept unless a link to it is asked for."""
 
+_CHARACTERS_A_WORD = 6
+_HEAD_START_SECONDS = 0.005
+"""For sending the first chunk, before the next takes the interpreter and the cores."""
 _as_tuple = attrgetter(*(field.name for field in fields(Sentence)))
 
 
 class TooLongError(InputError):
-    def __init__(self, length: int | None = None) -> None:
+    def __init__(self, length: int | None = None, limit: int | None = None) -> None:
         size = f"has {length:,} characters" if length else "is too long"
+        advice = "Shorten it." if limit else "Shorten it, or upload it as a file."
         super().__init__(
-            f"This text {size}: the limit is {settings.MAX_PASTE_CHARACTERS:,} characters. "
-            "Shorten it, or upload it as a file."
+            f"This text {size}: the limit is {limit or settings.MAX_PASTE_CHARACTERS:,} "
+            f"characters. {advice}"
         )
 
 
 def new_paste(text: str, language: str | None, predictor: str | None) -> Job:
-    """A checked job that is not saved yet."""
+    """A checked job that is not saved yet. Its words are an estimate until it is planned."""
     if len(text) > settings.MAX_PASTE_CHARACTERS:
         raise TooLongError(len(text))
+    words = len(text) // _CHARACTERS_A_WORD
     return Job(
         kind=Job.Kind.PASTE,
-        chosen_language=get_language(language).code if language else "",
+        chosen_language=language_code(language),
         predictor=check_predictor(predictor or PREDICTORS[0]),
-        expires_at=steps.expiry(settings.KEEP_PASTE_HOURS),
+        total_words=words,
+        size=_stored_bytes(text, words),
+        expires_at=timezone.now() + UNSHARED,
     )
 
 
 @transaction.atomic
-def submit(job: Job, text: str, chunk_words: tuple[int, int] = STREAMED) -> None:
-    steps.start(job, pack(chunk_words))
+def submit(job: Job, text: str, client: Client, plan: object = STREAMED) -> None:
+    quotas.admit_paste(job, client)
+    steps.start(job, client, pack(plan))
     Paste.objects.create(job=job, text=pack(text))
 
 
-def plan(job: Job, step: Step) -> None:
+def plan(job: Job, step: Step, model: Model) -> None:
+    """Deal the text out as chunks. Most texts are one or two, so those are scored here."""
     text = unpack(job.paste.text)
     prepared = prepare_text(text, job.chosen_language)
-    spans = iter(prepared.spans)
-    chunks: list[Step] = []
-    for sentences in in_chunks(prepared.sentences, len, *unpack(step.data)):
-        words = sum(map(len, sentences))
-        data = {"spans": list(islice(spans, words)), "sentences": list(map(_as_tuple, sentences))}
-        chunks.append(
-            Step(
-                job=job,
-                kind=Step.Kind.SCORE,
-                number=len(chunks) + 1,
-                queue=PASTES,
-                words=words,
-                data=pack(data),
-            )
-        )
-    with steps.holding(step):
-        Job.objects.filter(pk=job.pk).update(
-            language=prepared.language.code, total_words=len(prepared.spans)
-        )
-        steps.add_steps(chunks)
-        steps.finish(job, step)
+    first, later = unpack(step.data)
+    opening = next(in_chunks(prepared.sentences, len, first, first))
+    chunks = [opening, *in_chunks(prepared.sentences[len(opening) :], len, later, later)]
+    edges = pairwise(accumulate((sum(map(len, chunk)) for chunk in chunks), initial=0))
+    spans = [prepared.spans[start:stop] for start, stop in edges]
+
+    def as_step(number: int, data: object, done: bool = False) -> Step:
+        place = {"kind": Step.Kind.SCORE, "number": number + 1, "queue": PASTES}
+        return Step(job=job, **place, words=len(spans[number]), done=done, data=pack(data))
+
+    own = min(len(chunks), 2 if first < later else 1)
+    for n in range(own):
+        words = place_words(text, spans[n], score_sentences(model, chunks[n]))
+        WORDS.labels(job.predictor).inc(len(words))
+        scored = as_step(n, words, done=True)
+        rest = [
+            as_step(m, {"spans": spans[m], "sentences": list(map(_as_tuple, chunks[m]))})
+            for m in (range(own, len(chunks)) if n == own - 1 else ())
+        ]
+        with steps.holding(
+            step,
+            language=prepared.language.code,
+            total_words=len(prepared.spans),
+            done_words=sum(map(len, spans[: n + 1])),
+            size=_stored_bytes(text, len(prepared.spans)),
+        ):
+            Step.objects.bulk_create([scored], ignore_conflicts=True)
+            if rest:
+                steps.add_steps(rest)
+            if n == own - 1:
+                steps.finish(job, step)
+        if n < own - 1:
+            time.sleep(_HEAD_START_SECONDS)
 
 
 def score(job: Job, step: Step, model: Model) -> None:
     data = unpack(step.data)
     scores = score_sentences(model, [Sentence(*values) for values in data["sentences"]])
     words = place_words(unpack(job.paste.text), data["spans"], scores)
+    WORDS.labels(job.predictor).inc(len(words))
     with steps.holding(step):
         steps.finish(job, step, pack(words))
+
+
+def _stored_bytes(text: str, words: int) -> int:
+    return 1000 + 4 * len(text) + quotas.BYTES_A_WORD * words

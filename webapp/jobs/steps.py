@@ -11,7 +11,8 @@ from django.utils import timezone
 from kombu.exceptions import OperationalError
 
 from webapp.celery import FILES, PASTES, WORK, app
-from webapp.jobs.hints import send_hint
+from webapp.fair_use.clients import Client
+from webapp.hints import send_hint
 from webapp.models import Job, Step, printable
 
 logger = logging.getLogger(__name__)
@@ -21,15 +22,20 @@ class StoppedError(Exception):
     """The job was cancelled or deleted, or the step now belongs to another worker."""
 
 
+def topic(job_id: int) -> str:
+    return f"job.{job_id}"
+
+
 def expiry(hours: int) -> datetime:
     return timezone.now() + timedelta(hours=hours)
 
 
-def start(job: Job, data: bytes = b"") -> None:
+def start(job: Job, client: Client, data: bytes = b"") -> None:
     """Call inside the transaction that makes the job ready."""
     job.state, job.started_at, job.queued_at = Job.State.RUNNING, timezone.now(), timezone.now()
+    job.session, job.address = client.session, client.address
     job.save()
-    queue = PASTES if job.kind == Job.Kind.PASTE else FILES
+    queue = FILES if job.kind == Job.Kind.TABLE else PASTES
     job.steps.create(kind=Step.Kind.PLAN, queue=queue, data=data)
     enqueue(job.pk, queue)
 
@@ -58,27 +64,28 @@ def claim(job: Job, queue: str, worker: str) -> Step | None:
     with transaction.atomic():
         if not _lock_running(job.pk, queued_at=timezone.now()):
             return None
-        found = list(waiting(job.pk, queue).values_list("pk", flat=True)[:2])
+        found = list(waiting(job.pk, queue)[:2])
         if not found:
             return None
-        first, *more = found
-        Step.objects.filter(pk=first).update(worker=worker, attempts=F("attempts") + 1)
+        step, *more = found
+        step.worker, step.attempts = worker, step.attempts + 1
+        step.save(update_fields=["worker", "attempts"])
         if more:
             enqueue(job.pk, queue)
-        return Step.objects.get(pk=first)
+        return step
 
 
 @contextlib.contextmanager
-def holding(step: Step) -> Iterator[None]:
-    """A transaction that opens only while the step is still this worker's."""
+def holding(step: Step, **changes: object) -> Iterator[None]:
+    """A transaction that opens only while the step is still this worker's, and changes its job."""
     with transaction.atomic():
         mine = Step.objects.filter(pk=step.pk, attempts=step.attempts, done=False).exclude(
             worker=""
         )
-        if not _lock_running(step.job_id) or not mine.exists():
+        if not _lock_running(step.job_id, **changes) or not mine.exists():
             raise StoppedError
         yield
-    send_hint(step.job_id)
+    send_hint(topic(step.job_id))
 
 
 def add_steps(steps: list[Step]) -> None:
@@ -93,7 +100,8 @@ def finish(job: Job, step: Step, data: bytes = b"") -> None:
     """Call while `holding`, whose lock keeps two last steps from each waiting for the other."""
     Step.objects.filter(pk=step.pk).update(done=True, data=data)
     this = Job.objects.filter(pk=job.pk)
-    this.update(done_words=F("done_words") + step.words)
+    if step.words:
+        this.update(done_words=F("done_words") + step.words)
     if job.steps.filter(done=False).exists():
         return
     if job.kind == Job.Kind.TABLE and step.kind != Step.Kind.SUMMARISE:
@@ -104,19 +112,29 @@ def finish(job: Job, step: Step, data: bytes = b"") -> None:
 
 def fail(job_id: int, fault: Job.Fault, message: str) -> None:
     _lock_running(job_id, state=Job.State.FAILED, fault=fault, error=printable(message))
-    send_hint(job_id)
+    send_hint(topic(job_id))
 
 
 def cancel(job_id: int) -> None:
     _lock_running(job_id, state=Job.State.CANCELLED)
-    send_hint(job_id)
+    send_hint(topic(job_id))
 
 
-def delete(job_id: int) -> None:
+def abandon(token: str) -> None:
+    """Stop and expire a paste that its page no longer shows, unless a link to it was made."""
+    unshared = Job.objects.filter(token=token, kind=Job.Kind.PASTE, shared=False)
+    unshared.update(state=Job.State.CANCELLED, expires_at=timezone.now())
+
+
+def delete(*job_ids: int) -> None:
     with transaction.atomic():
-        _lock_running(job_id)
-        Job.objects.filter(pk=job_id).delete()
-    send_hint(job_id)
+        jobs = Job.objects.filter(pk__in=job_ids)
+        running = list(jobs.filter(state=Job.State.RUNNING).values_list("pk", flat=True))
+        for job_id in running:
+            _lock_running(job_id)
+        jobs.delete()
+    for job_id in running:
+        send_hint(topic(job_id))
 
 
 def _lock_running(job_id: int, **changes: object) -> bool:

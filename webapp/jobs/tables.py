@@ -1,6 +1,8 @@
 """The steps of an uploaded table's job."""
 
+import threading
 from collections.abc import Iterator
+from contextlib import nullcontext
 
 from predictor.models.base import Model
 from predictor.scoring import in_chunks
@@ -8,11 +10,16 @@ from predictor.tables.insights import Insights, text_label, text_totals
 from predictor.tables.passages import Passage
 from predictor.tables.results import score_passages
 from webapp.celery import TABLES
+from webapp.fair_use.quotas import BYTES_A_WORD
 from webapp.jobs import steps
-from webapp.jobs.uploads import open_corpus, stored_blocks
+from webapp.jobs.uploads import file_bytes, open_corpus, stored_blocks
 from webapp.models import Insight, Job, ScoredText, Step, pack, printable, unpack
+from webapp.monitoring import WORDS
 
 _FIRST_CHUNK_WORDS, _LARGEST_CHUNK_WORDS = 100, 4000
+
+_preparing = threading.Lock()
+"""Two threads that prepare text at once take longer than one after the other."""
 
 
 def plan(job: Job, step: Step) -> None:
@@ -41,18 +48,20 @@ def plan(job: Job, step: Step) -> None:
             scoring = Step(
                 job=job, kind=Step.Kind.SCORE, number=number, queue=TABLES, words=words, data=data
             )
-            with steps.holding(step):
-                Job.objects.filter(pk=job.pk).update(total_words=planned_words + unread_words)
+            with steps.holding(step, total_words=planned_words + unread_words):
                 steps.add_steps([scoring])
-    with steps.holding(step):
-        Job.objects.filter(pk=job.pk).update(total_words=planned_words)
-        steps.finish(job, step)
+    size = file_bytes(job) + BYTES_A_WORD * planned_words
+    with steps.holding(step, total_words=planned_words, size=size):
+        steps.finish(job, step, pack(corpus.last_rows))
 
 
 def score(job: Job, step: Step, model: Model) -> None:
     chunk = unpack(step.data)
     passages = [Passage(*fields) for _, _, *fields in chunk]
-    results = score_passages(model, passages)
+    with _preparing if step.number > 1 else nullcontext():  # Someone is waiting for the first.
+        scored = score_passages(model, passages)
+    results = scored()
+    WORDS.labels(job.predictor).inc(step.words)
     texts = []
     for (number, label, *_), passage, result in zip(chunk, passages, results, strict=True):
         totals = text_totals(result)

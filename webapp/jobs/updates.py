@@ -1,17 +1,21 @@
 """What a client is told of a job. Sockets, polling and the API all read it from here."""
 
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Callable
+from datetime import timedelta
 from typing import Any
 
-from channels.db import database_sync_to_async
 from django.utils import timezone
 
+from webapp.database import patient_query
+from webapp.fair_use.quotas import DISK_FULL, disk_is_full
+from webapp.hints import hints
 from webapp.jobs.availability import availability, obstacle
-from webapp.jobs.hints import hints
+from webapp.jobs.steps import topic
 from webapp.models import Job, Step, unpack
 
 GONE = "gone"
 _CHUNKS_AN_UPDATE = 4
+_MOMENT = timedelta(seconds=0.5)
 
 Update = dict[str, Any]
 
@@ -25,7 +29,7 @@ def describe(job: Job) -> Update:
     return {
         "state": job.state,
         "error": job.error or None,
-        "waiting": (running and obstacle(availability(job.predictor))) or None,
+        "waiting": _obstacle(job) if running else None,
         "predictor": job.predictor or None,
         "model": job.model_version or None,
         "done_words": job.done_words,
@@ -33,6 +37,12 @@ def describe(job: Job) -> Update:
         "seconds_left": seconds_left,
         "expires_at": job.expires_at.isoformat(timespec="seconds"),
     }
+
+
+def _obstacle(job: Job) -> str | None:
+    if job.kind != Job.Kind.TABLE and job.queued_at and timezone.now() - job.queued_at < _MOMENT:
+        return None  # Most pastes are done by then, and need not pay for the look.
+    return DISK_FULL if disk_is_full() else obstacle(availability(job.predictor)) or None
 
 
 def read_update(job_id: int, after: int) -> Update:
@@ -45,7 +55,7 @@ def read_update(job_id: int, after: int) -> Update:
     if job is None:
         return {"state": GONE, "error": "This result has been deleted.", "chunks": [], "last": True}
     chunks = []
-    if job.kind == Job.Kind.PASTE and job.model_version:
+    if job.kind != Job.Kind.TABLE and job.language:
         following = job.steps.filter(kind=Step.Kind.SCORE, number__gt=after).order_by("number")
         for step in following[:_CHUNKS_AN_UPDATE]:
             if not step.done:
@@ -61,12 +71,20 @@ def read_update(job_id: int, after: int) -> Update:
     }
 
 
-async def watch(job_id: int, after: int = 0) -> AsyncGenerator[Update, None]:
+def all_words(job_id: int) -> list[dict[str, Any]]:
+    """Of a paste that is done."""
+    chunks = Step.objects.filter(job_id=job_id, kind=Step.Kind.SCORE).order_by("number")
+    return [word for data in chunks.values_list("data", flat=True) for word in unpack(data)]
+
+
+async def watch(
+    job_id: int, after: int = 0, read: Callable[[int, int], Update] = read_update
+) -> AsyncGenerator[Update, None]:
     """Updates until the last. Reading waits for the caller, so a slow client loses nothing."""
-    async with hints(job_id) as next_hint:
-        previous = None
+    async with hints(topic(job_id)) as next_hint:
+        previous: Update | None = None
         while True:
-            update = await database_sync_to_async(read_update)(job_id, after)
+            update = await patient_query(read, job_id, after)
             if update != previous:
                 yield update
             if update["last"]:

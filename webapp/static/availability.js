@@ -1,5 +1,6 @@
 import { byId, pause } from "./dom.js";
 
+const COMPILING = "The adapter is being prepared for this machine, which happens once.";
 const notice = byId("availability");
 
 function show(message, progress) {
@@ -13,12 +14,12 @@ function show(message, progress) {
 export async function watchAvailability() {
   let wasMissing = false;
   for (;;) {
-    const status = await fetch("/status").then((response) => response.json()).catch(() => null);
+    const status = await fetch("/status").then((response) => (response.ok ? response.json() : null)).catch(() => null);
     if (status?.adapter.state === "ready") break;
-    if (status?.adapter.obstacle) {
+    if (status?.adapter.obstacle || status?.adapter.state === "compiling") {
       wasMissing = true;
       const meanwhile = status.forest.obstacle ? "" : " Meanwhile the forest predictor answers.";
-      show(status.adapter.obstacle + meanwhile, status.adapter.progress);
+      show((status.adapter.obstacle || COMPILING) + meanwhile, status.adapter.progress);
     } else if (status && wasMissing) {
       show("The adapter is loading.");
     }

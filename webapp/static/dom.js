@@ -1,24 +1,41 @@
 export const byId = (id) => document.getElementById(id);
 
-/** Data that the server put in the page. */
-export const pageData = (id) => JSON.parse(byId(id)?.textContent ?? "null");
+/** Data that the server put in the page, in this script element. */
+export const dataIn = (script) => (script?.tagName === "SCRIPT" ? JSON.parse(script.textContent) : null);
 
-/** Strings become text nodes, never markup. */
+export const LANGUAGES = dataIn(byId("languages"));
+
+/** Strings become text nodes, never markup. `tag` may name a class, as in "td.number". */
 export function element(tag, ...children) {
-  const made = document.createElement(tag);
+  const [name, ...classes] = tag.split(".");
+  const made = document.createElement(name);
+  if (classes.length) made.className = classes.join(" ");
   made.append(...children);
   return made;
 }
 
+/** A live region repeats itself to screen readers each time it is written. */
+export function say(target, text) {
+  if (target.textContent !== text) target.textContent = text;
+}
+
 export function showProblem(message) {
-  byId("problem").textContent = message ?? "";
+  say(byId("problem"), message ?? "");
   byId("problem").hidden = !message;
+}
+
+export function save(blob, name) {
+  const link = Object.assign(element("a"), { href: URL.createObjectURL(blob), download: name });
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
 export const count = (number) => Math.round(number).toLocaleString("en");
 
+export const plural = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
+
 export function duration(seconds) {
-  if (seconds < 90) return `${seconds < 10 ? Math.round(seconds * 10) / 10 : Math.round(seconds)} s`;
+  if (seconds < 90) return `${Math.round(seconds)} s`;
   return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
 }
 

@@ -1,93 +1,135 @@
-import { hideCard, showCard } from "./card.js";
-import { byId, element, pageData } from "./dom.js";
-import { drawLegend, heat, SCALES } from "./scales.js";
+import { dataIn, element, LANGUAGES } from "./dom.js";
 
-export const LANGUAGES = pageData("languages");
+const BLOCK_CHARACTERS = 2500;
+const placed = new WeakMap();
 
-const root = byId("heatmap");
-const measure = byId("measure");
-const numbers = new WeakMap();
-let characters = [];
-let position = 0;
-let rest = null;
-let spans = [];
-let tabStop = null;
+/** The heatmap, word and number behind a span, if it is one. */
+export const placeOf = (span) => placed.get(span);
 
-/** Show a text, as yet without colour. */
-export function showText(text) {
-  hideCard();
-  // Offsets count code points, which JavaScript's own string indices do not.
-  characters = Array.from(text);
-  position = 0;
-  spans = [];
-  tabStop = null;
-  rest = document.createTextNode(text);
-  root.replaceChildren(rest);
-}
-
-export function setLanguage(code) {
-  if (root.lang === code) return;
-  root.lang = code;
-  root.dir = LANGUAGES[code].direction;
-}
-
-/** Colour the next words of the text. */
-export function addWords(words) {
-  const added = document.createDocumentFragment();
-  let units = 0;
-  for (const word of words) {
-    const gap = characters.slice(position, word.start).join("");
-    const span = element("span", word.text);
-    span.className = "word";
-    numbers.set(span, { word, index: spans.push(span) - 1 });
-    colour(span);
-    added.append(gap, span);
-    units += gap.length + word.text.length;
-    position = word.end;
+/** A long text is laid out in blocks, so that colouring one does not lay the others out again. */
+function blockEnds(characters) {
+  const ends = [];
+  for (let start = 0; characters.length - start > 2 * BLOCK_CHARACTERS; start = ends.at(-1)) {
+    const from = start + BLOCK_CHARACTERS;
+    const ahead = characters.slice(from, from + BLOCK_CHARACTERS);
+    const after = (pattern) => ahead.findIndex((c, n) => pattern.test((ahead[n - 1] ?? "") + c)) + 1;
+    ends.push(from + (after(/[^-\u00ad]\n$/) || after(/[.!?।] $|。$/) || after(/ $/) || ahead.length));
   }
-  rest.deleteData(0, units);
-  rest.before(added);
-  if (!tabStop && spans.length) moveTabStop(spans[0]);
+  return [...ends, characters.length];
 }
 
-function colour(span) {
-  span.style.setProperty("--heat", heat(SCALES[measure.value], numbers.get(span).word[measure.value]));
+/** A text whose words are coloured as they arrive. It is one stop for the Tab key; arrow keys move within it. */
+export class Heatmap {
+  #characters = [];
+  #blocks = [];
+  #position = 0;
+  #tabStop = null;
+  text = "";
+  words = [];
+  spans = [];
+
+  /** If the server drew it, the words come in the script that follows. */
+  constructor(root) {
+    this.root = root;
+    root.addEventListener("keydown", (event) => this.#move(event));
+    const drawn = dataIn(root.nextElementSibling);
+    if (drawn) {
+      this.draw(drawn);
+      for (const number of drawn.marked) this.spans[number].classList.add("marked");
+    }
+  }
+
+  draw({ text, language, words }) {
+    this.show(text);
+    this.setLanguage(language);
+    this.add(words);
+  }
+
+  /** Show a text, as yet without colour. */
+  show(text) {
+    // Offsets count code points, which JavaScript's own string indices do not.
+    this.#characters = Array.from(text);
+    this.#position = 0;
+    this.#tabStop = null;
+    Object.assign(this, { text, words: [], spans: [] });
+    this.#blocks = blockEnds(this.#characters).map((end, n, ends) => {
+      const rest = new Text(this.slice(ends[n - 1] ?? 0, end));
+      return { end, rest, node: element(ends.length > 1 ? "div.block" : "div", rest) };
+    });
+    this.root.replaceChildren(...this.#blocks.map((block) => block.node));
+  }
+
+  slice(start, end) {
+    return this.#characters.slice(start, end).join("");
+  }
+
+  setLanguage(code) {
+    if (this.root.lang === code) return;
+    this.root.lang = code;
+    this.root.dir = LANGUAGES[code].direction;
+  }
+
+  /** Colour the next words of the text. */
+  add(words) {
+    const blocks = this.#blocks;
+    const added = new DocumentFragment();
+    const settle = () => {
+      blocks[0].rest.deleteData(0, added.textContent.length);
+      blocks[0].rest.before(added);
+    };
+    for (const word of words) {
+      while (word.start >= blocks[0].end) {
+        settle();
+        this.#position = blocks.shift().end;
+      }
+      while (word.end > blocks[0].end) {
+        const [next] = blocks.splice(1, 1);
+        blocks[0].rest.appendData(next.rest.data);
+        blocks[0].end = next.end;
+        next.node.remove();
+      }
+      const span = element("span.word", this.slice(word.start, word.end));
+      placed.set(span, { heatmap: this, word, number: this.spans.length });
+      this.spans.push(span);
+      this.words.push(word);
+      if (word.heat) paint(span);
+      added.append(this.slice(this.#position, word.start), span);
+      this.#position = word.end;
+    }
+    settle();
+    if (!this.#tabStop && this.spans.length) this.#stopAt(this.spans[0]);
+  }
+
+  focus(number) {
+    const previous = this.#tabStop;
+    this.#stopAt(this.spans[number]);
+    this.#tabStop.focus();
+    if (previous !== this.#tabStop) previous.tabIndex = -1;
+  }
+
+  #stopAt(span) {
+    this.#tabStop = span;
+    span.tabIndex = 0;
+  }
+
+  #move(event) {
+    const number = placeOf(event.target)?.number;
+    const forward = this.root.dir === "rtl" ? -1 : 1;
+    const moves = { ArrowRight: number + forward, ArrowLeft: number - forward, Home: 0, End: this.spans.length - 1 };
+    if (!this.spans[moves[event.key]] || document.body.classList.contains("presenting")) return;
+    event.preventDefault();
+    this.focus(moves[event.key]);
+  }
 }
 
-/** The text is one stop for the Tab key; arrow keys move within it. */
-function moveTabStop(span) {
-  const previous = tabStop;
-  tabStop = span;
-  span.tabIndex = 0;
-  if (root.contains(document.activeElement)) span.focus();
-  if (previous !== span) previous?.removeAttribute("tabindex");
+export function paint(span, heat = placeOf(span).word.heat[document.body.dataset.measure]) {
+  span.style.setProperty("--heat", heat);
 }
 
-function describe(target) {
-  if (numbers.has(target)) showCard(target, numbers.get(target).word);
-  else hideCard();
-}
-
-root.addEventListener("pointerover", (event) => describe(event.target));
-root.addEventListener("focusin", (event) => describe(event.target));
-root.addEventListener("focusout", hideCard);
-root.addEventListener("pointerleave", (event) => event.pointerType === "mouse" && hideCard());
-document.addEventListener("click", (event) => describe(event.target));
-document.addEventListener("keydown", (event) => event.key === "Escape" && hideCard());
-
-root.addEventListener("keydown", (event) => {
-  const index = numbers.get(event.target)?.index;
-  const forward = root.dir === "rtl" ? -1 : 1;
-  const moves = { ArrowRight: index + forward, ArrowLeft: index - forward, Home: 0, End: spans.length - 1 };
-  const next = spans[moves[event.key]];
-  if (!next) return;
-  event.preventDefault();
-  moveTabStop(next);
+document.getElementById("measure")?.addEventListener("change", ({ target }) => {
+  document.body.dataset.measure = target.value;
+  for (const part of document.querySelectorAll("[data-for]")) {
+    part.toggleAttribute("hidden", part.dataset.for !== target.value);
+  }
+  for (const span of document.querySelectorAll(".word")) paint(span);
 });
-
-measure.append(...Object.entries(SCALES).map(([key, scale]) => new Option(scale.name, key)));
-measure.addEventListener("change", () => {
-  drawLegend(byId("legend"), SCALES[measure.value]);
-  spans.forEach(colour);
-});
-drawLegend(byId("legend"), SCALES[measure.value]);

@@ -1,112 +1,152 @@
 import { watchAvailability } from "./availability.js";
-import { byId, count, duration, pageData, showProblem } from "./dom.js";
-import { addWords, LANGUAGES, setLanguage, showText } from "./heatmap.js";
+import { hideCard, showCard } from "./card.js";
+import { byId, count, LANGUAGES, say, showProblem } from "./dom.js";
+import { Heatmap } from "./heatmap.js";
+import { showNumbers } from "./numbers.js";
+import { presenter } from "./presenter.js";
+import { startReplay, stopReplay } from "./replay.js";
+import { latest, post, Refused, settled } from "./requests.js";
 import { follow } from "./stream.js";
+import { offerTakeaways } from "./takeaway.js";
+
+const TYPING_MS = 140;
+const WHOLE_CHARACTERS = 3000;
+const DRAFT = "draft";
 
 const form = byId("paste");
 const fields = form.elements;
 const result = byId("result");
-let current = new AbortController();
+const heatmap = new Heatmap(byId("heatmap"));
+let current = null;
 
-function begin(text) {
-  current.abort();
-  current = new AbortController();
-  showProblem(null);
-  showText(text);
-  byId("summary").textContent = "Scoring…";
-  byId("about").textContent = "";
-  result.dataset.state = "running";
-  result.hidden = false;
-  return current.signal;
+const chosen = () => ({ text: fields.text.value, language: fields.language.value, predictor: fields.predictor.value });
+
+function setState(state, progress = "") {
+  result.dataset.state = state;
+  byId("actions").disabled = state !== "done";
+  say(byId("progress"), progress);
+  for (const link of form.querySelectorAll("[data-example]")) link.ariaCurrent = link.dataset.example === heatmap.text;
+  if (state !== "running") showNumbers(state === "done" ? heatmap.words : []);
+}
+
+function showPlain(text) {
+  hideCard();
+  heatmap.show(text);
 }
 
 function refuse(message) {
-  result.hidden = !result.querySelector(".word");
-  result.dataset.state = "failed";
-  byId("summary").textContent = "Scoring stopped before the end.";
+  showPlain(fields.text.value.slice(0, WHOLE_CHARACTERS));
+  byId("summary").replaceChildren();
+  say(byId("about"), "");
+  setState("failed");
   showProblem(message);
 }
 
-function about(update) {
-  const language = LANGUAGES[update.language];
-  const why = update.stand_in ? ", standing in for the adapter" : "";
-  const predictor = `Scored by the ${update.predictor} predictor${why} (${update.model}).`;
-  return `${language.name}${update.detected ? " (detected)" : ""}. ${language.note} ${predictor}`;
-}
-
-function stream(url, signal) {
-  let words = 0;
-  let expectedMs = 0;
-  byId("delete").action = `${url}/delete`;
-
+/** Until `text`'s first colours arrive, whatever is shown stays, so that typing does not flicker. */
+async function stream(url, text, signal, first) {
+  let begun = false;
   function onUpdate(update) {
-    if (update.language) {
-      setLanguage(update.language);
-      byId("about").textContent = about(update);
-    }
+    if (update.error) return refuse(update.error);
     for (const chunk of update.chunks) {
-      addWords(chunk.words);
-      words += chunk.words.length;
-      for (const word of chunk.words) expectedMs += word.expected_ms;
+      if (!begun && (heatmap.text !== text || heatmap.words.length)) showPlain(text);
+      begun = true;
+      heatmap.setLanguage(update.language);
+      heatmap.add(chunk.words);
+      say(byId("about"), update.about);
     }
-    if (!update.last) {
-      const progress = update.total_words ? ` ${count(words)} of ${count(update.total_words)} words` : "";
-      byId("summary").textContent = update.waiting ?? `Scoring…${progress}`;
-    } else if (update.error) {
-      refuse(update.error);
+    if (update.last) {
+      byId("summary").innerHTML = update.summary; // From the server's template, which escapes the words.
+      setState(update.state);
+    } else if (update.waiting || text.length > WHOLE_CHARACTERS) {
+      const done = begun ? ` ${count(heatmap.words.length)} of ${count(update.total_words)} words` : "";
+      setState("running", update.waiting ?? `Scoring…${done}`);
     } else {
-      result.dataset.state = update.state;
-      const total = `${count(words)} word${words === 1 ? "" : "s"}`;
-      byId("summary").textContent = `${total}, about ${duration(expectedMs / 1000)} of reading.`;
+      setState("running");
     }
   }
-  return follow(url, onUpdate, signal);
+  await follow(url, onUpdate, { signal, first });
 }
 
-async function submit() {
-  const text = fields.text.value;
-  const length = Array.from(text).length;
-  const tooLong = length > form.dataset.limit;
-  const signal = begin(tooLong ? "" : text);
-  if (tooLong) {
+const score = latest(async (signal, { typed = false, url } = {}) => {
+  const asked = chosen();
+  stopReplay();
+  showProblem(null);
+  byId("link").hidden = true;
+  setState("running");
+  if (!typed) showPlain(asked.text);
+  if (url) return stream(url, asked.text, signal);
+
+  if (byId("shared")) history.replaceState(null, "", "/");
+  byId("shared")?.remove();
+  await settled(typed ? TYPING_MS + asked.text.length / 200 : 0, signal);
+  const length = asked.text.length > form.dataset.limit ? Array.from(asked.text).length : 0;
+  if (length > form.dataset.limit) {
     const limit = `the limit is ${count(form.dataset.limit)} characters`;
-    return refuse(`This text has ${count(length)} characters: ${limit}. Shorten it, or upload it as a file.`);
+    throw new Refused(`This text has ${count(length)} characters: ${limit}. Shorten it, or upload it as a file.`);
   }
-  const body = JSON.stringify({ text, language: fields.language.value, predictor: fields.predictor.value });
-  let answer;
-  try {
-    answer = await (await fetch("/pastes", { method: "POST", body, signal })).json();
-  } catch {
-    answer = { error: "The server cannot be reached. Your text is still in the box; try again." };
+  if (!asked.text.trim()) {
+    refuse(null);
+    return setState("empty", "The text is empty. Type something, or choose an example.");
   }
-  if (signal.aborted) return;
-  if (answer.error) return refuse(answer.error);
-  history.pushState(null, "", answer.url);
-  await stream(answer.url, signal);
-}
+  const whole = typed && asked.text.length < WHOLE_CHARACTERS;
+  const answer = await (await post("/pastes", { ...asked, whole, replaces: current }, signal)).json();
+  current = answer.url;
+  await stream(answer.url, asked.text, signal, answer.update);
+}, refuse);
 
-form.addEventListener("submit", (event) => {
-  event.preventDefault();
-  submit();
-});
-form.addEventListener("keydown", (event) => {
-  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) submit();
-});
-form.addEventListener("change", (event) => {
-  if (event.target !== fields.text && result.dataset.state) submit();
+form.addEventListener("input", ({ target, inputType }) => {
+  const atOnce = target !== fields.text || ["insertFromPaste", "insertFromDrop"].includes(inputType);
+  score({ typed: !atOnce });
 });
 form.addEventListener("click", (event) => {
-  const code = event.target.dataset.example;
-  if (!code) return;
-  fields.text.value = pageData("examples")[code];
+  if (!event.target.dataset.example) return;
+  event.preventDefault();
+  fields.text.value = event.target.dataset.example;
   fields.language.value = "";
-  submit();
+  score();
 });
-addEventListener("popstate", () => location.reload());
+byId("summary").addEventListener("click", ({ target }) => {
+  const number = target.closest("[data-word]")?.dataset.word;
+  if (number && result.dataset.state === "done") heatmap.focus(number);
+});
+byId("start").addEventListener("click", () => startReplay(heatmap));
 
-const pasted = pageData("pasted");
-if (pasted !== null) {
-  fields.text.value = pasted;
-  stream(location.pathname, begin(pasted));
+offerTakeaways(form, heatmap, () => {
+  const model = byId("about").textContent.match(/\(([^()]+)\)\.$/)[1];
+  return `Dwellmap · ${LANGUAGES[heatmap.root.lang].name} · ${model}`;
+});
+
+// The plain text, its colours, its three slowest words one by one, and the replay.
+let slide = 0;
+function showSlide(wanted) {
+  const slowest = [...byId("summary").querySelectorAll("[data-word]")].slice(0, 3);
+  slide = Math.max(0, Math.min(wanted, slowest.length + 2));
+  document.body.classList.toggle("uncoloured", slide === 0);
+  stopReplay();
+  showCard(heatmap.spans[slowest[slide - 2]?.dataset.word], true);
+  if (slide === slowest.length + 2) startReplay(heatmap);
 }
+presenter({ move: (step) => showSlide(slide + step), enter: () => showSlide(0), leave: () => showSlide(1) });
+
+// A reload, or a visit to another page, keeps the text. The address bar never holds it.
+try {
+  const draft = JSON.parse(sessionStorage.getItem(DRAFT));
+  const changed = draft && JSON.stringify(draft) !== JSON.stringify(chosen());
+  if (changed && location.pathname === "/" && !location.search) {
+    for (const [name, value] of Object.entries(draft)) fields[name].value = value;
+    result.dataset.state = "idle";
+  }
+} catch {
+  // Storage is switched off.
+}
+addEventListener("pagehide", () => {
+  try {
+    if (!byId("shared")) sessionStorage.setItem(DRAFT, JSON.stringify(chosen()));
+  } catch {
+    // Storage is switched off, or full.
+  }
+});
+
+if (result.dataset.state === "done") setState("done");
+else score({ url: byId("shared")?.dataset.url });
 watchAvailability();

@@ -1,21 +1,21 @@
 import { pause } from "./dom.js";
 
 const CONNECT_MS = 2500;
-const POLL_MS = 400;
-const GONE = { state: "gone", error: "This result has expired or been deleted.", chunks: [], last: true };
+const GONE = { state: "gone", error: "This has expired or been deleted.", last: true };
 
 /**
- * Calls `onUpdate` with each update of the job at `url`, until the last or until `signal` aborts.
+ * Calls `onUpdate` with each update of the job or room at `url`, until the last or until `signal` aborts.
  * Every request names the last chunk in hand, so reconnecting and polling lose and double nothing.
+ * `first` is an update that came with the job's creation.
  */
-export async function follow(url, onUpdate, signal) {
+export async function follow(url, onUpdate, { signal, first, pollMs = 400 } = {}) {
   let after = 0;
   let ended = false;
   const active = () => !ended && !signal?.aborted;
 
   function take(update) {
     if (!active()) return;
-    const chunks = update.chunks.filter((chunk) => chunk.number > after);
+    const chunks = (update.chunks ?? []).filter((chunk) => chunk.number > after);
     after += chunks.length;
     ended = update.last;
     onUpdate({ ...update, chunks });
@@ -45,19 +45,30 @@ export async function follow(url, onUpdate, signal) {
     });
   }
 
+  async function ask() {
+    const response = await fetch(`${url}/updates?after=${after}`, { signal }).catch(() => null);
+    if (response?.status === 404) return GONE;
+    const body = await response?.json().catch(() => null);
+    if (response?.ok && body) return body;
+    const seconds = Math.min(Number(response?.headers.get("Retry-After")) || 2, 60);
+    const waiting = `${body?.error ?? "The server cannot be reached."} Trying again in ${seconds} s.`;
+    return { state: "offline", waiting, seconds };
+  }
+
+  /** Until the server is back after being away, when a socket is worth another try. */
   async function poll() {
-    try {
-      const response = await fetch(`${url}/updates?after=${after}`, { signal });
-      return response.status === 404 ? GONE : response.ok ? await response.json() : null;
-    } catch {
-      return null;
+    for (let wasAway = false; active(); ) {
+      const update = await ask();
+      take(update);
+      if (wasAway && !update.seconds) return;
+      wasAway = Boolean(update.seconds);
+      if (active() && !update.chunks?.length) await pause(1000 * update.seconds || pollMs);
     }
   }
 
-  while (active() && (await listen().catch(() => false))) await pause(ended ? 0 : 100);
+  if (first) take(first);
   while (active()) {
-    const update = await poll();
-    take(update ?? { state: "offline", waiting: "The server cannot be reached. Trying again…", chunks: [] });
-    if (!update?.chunks.length) await pause(update ? POLL_MS : 4 * POLL_MS);
+    if (await listen().catch(() => false)) await pause(ended ? 0 : 100);
+    else await poll();
   }
 }

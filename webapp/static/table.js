@@ -1,10 +1,12 @@
-import { byId, count, duration, showProblem } from "./dom.js";
-import { addWords, LANGUAGES, setLanguage, showText } from "./heatmap.js";
+import { hideCard } from "./card.js";
+import { byId, count, duration, LANGUAGES, say, showProblem } from "./dom.js";
+import { Heatmap } from "./heatmap.js";
 import { follow } from "./stream.js";
 
 const REFRESH_MS = 2000;
 const url = location.pathname;
 const requests = new Map();
+const heatmap = new Heatmap(byId("heatmap"));
 let page = 1;
 let refreshedAt = -Infinity;
 
@@ -35,9 +37,8 @@ async function view(number) {
   if (!text) return;
   byId("viewer").hidden = false;
   byId("viewing").textContent = `${text.label || `Text ${number}`} · ${LANGUAGES[text.language].name}`;
-  showText(text.text);
-  setLanguage(text.language);
-  addWords(text.words);
+  hideCard();
+  heatmap.draw(text);
 }
 
 function describe(update) {
@@ -45,7 +46,7 @@ function describe(update) {
   if (update.state === "done") return `Done, with the ${update.predictor} predictor (${update.model}).`;
   if (update.state === "cancelled") return "Cancelled. The texts that were scored are below.";
   if (update.last) return "Stopped.";
-  if (!update.total_words) return "Reading the file…";
+  if (!update.done_words) return "Reading the file…";
   if (update.done_words >= update.total_words) return "Summing up…";
   const left = update.seconds_left === null ? "" : `, about ${duration(Math.max(update.seconds_left, 1))} left`;
   return `${count(update.done_words)} of ${count(update.total_words)} words${left}`;
@@ -53,7 +54,7 @@ function describe(update) {
 
 function onUpdate(update) {
   showProblem(update.error);
-  byId("state").textContent = describe(update);
+  say(byId("state"), describe(update));
   byId("progress").hidden = byId("cancel").hidden = Boolean(update.last);
   byId("again").hidden = !update.last || update.state === "gone";
   if (update.total_words) byId("progress").value = update.done_words / update.total_words;

@@ -1,4 +1,4 @@
-"""What the JSON endpoints share: methods, origins, bodies and errors."""
+"""What the views share: methods, origins, bodies and finding a job."""
 
 import json
 from collections.abc import Callable
@@ -7,25 +7,20 @@ from inspect import iscoroutinefunction
 from typing import Any
 
 from asgiref.sync import sync_to_async
-from django.http import Http404, HttpRequest, HttpResponseBase, JsonResponse
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponseBase
 from django.views.decorators.csrf import csrf_exempt
 
-from predictor import InputError, ModelUnavailableError
-from webapp.jobs.pastes import TooLongError
+from predictor import InputError
 from webapp.models import Job
 from webapp.views.guards import same_origin
+from webapp.views.refusals import Refusal
 
-_PASTE_FIELDS = ("text", "language", "predictor")
-_RETRY_SECONDS = 10
-
-
-def error(status: int, message: object) -> JsonResponse:
-    headers = {"Retry-After": str(_RETRY_SECONDS)} if status == 503 else None
-    return JsonResponse({"error": str(message)}, status=status, headers=headers)
+_KINDS = {str: "a string", int: "a whole number", bool: "true or false"}
 
 
 def endpoint(*methods: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
-    """There are no accounts, so checking the origin does all that a CSRF token would."""
+    """Checking the origin does all that a CSRF token would, and lets programs in."""
 
     def decorate(view: Callable[..., Any]) -> Callable[..., Any]:
         call = view if iscoroutinefunction(view) else sync_to_async(view)
@@ -34,19 +29,13 @@ def endpoint(*methods: str) -> Callable[[Callable[..., Any]], Callable[..., Any]
         @wraps(view)
         async def respond(request: HttpRequest, **arguments: object) -> HttpResponseBase:
             if request.method not in methods:
-                refusal = error(405, f"Use {' or '.join(methods)}.")
-                refusal["Allow"] = ", ".join(methods)
-                return refusal
+                refusal = Refusal(405, f"Use {' or '.join(methods)}.")
+                wrong_method = refusal.response(request.path, request.headers)
+                wrong_method["Allow"] = ", ".join(methods)
+                return wrong_method
             if not same_origin(request.headers.get("Origin"), request.get_host()):
-                return error(403, "Requests from other sites' pages are not accepted.")
-            try:
-                response: HttpResponseBase = await call(request, **arguments)
-            except TooLongError as problem:
-                return error(413, problem)
-            except InputError as problem:
-                return error(400, problem)
-            except ModelUnavailableError as problem:
-                return error(503, problem)
+                raise PermissionDenied("Requests from other sites' pages are not accepted.")
+            response: HttpResponseBase = await call(request, **arguments)
             return response
 
         return respond
@@ -76,12 +65,13 @@ def json_object(source: bytes | str, what: str) -> dict[str, Any]:
     return value
 
 
-def paste_fields(request: HttpRequest) -> tuple[str, str | None, str | None]:
-    """The text, language and predictor of a request's body."""
+def paste_fields(request: HttpRequest, **more: type) -> dict[str, Any]:
+    """A body with a text. Its language, its predictor and `more` may be missing or null."""
+    kinds = {"text": str, "language": str, "predictor": str, **more}
     body = json_object(request.body, "The body")
-    if unknown := set(body) - set(_PASTE_FIELDS):
-        raise InputError(f"Unknown field {min(unknown)[:40]!r}. Use: {', '.join(_PASTE_FIELDS)}.")
-    for name in _PASTE_FIELDS:
-        if not isinstance(body.get(name), str if name == "text" else str | None):
-            raise InputError(f"The field {name!r} must be a string.")
-    return body["text"], body.get("language"), body.get("predictor")
+    if unknown := set(body) - set(kinds):
+        raise InputError(f"Unknown field {min(unknown)[:40]!r}. Use: {', '.join(kinds)}.")
+    for name, kind in kinds.items():
+        if type(body.get(name)) is not kind and (name == "text" or body.get(name) is not None):
+            raise InputError(f"The field {name!r} must be {_KINDS[kind]}.")
+    return body

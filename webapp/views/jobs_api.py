@@ -8,13 +8,15 @@ from django.http import StreamingHttpResponse as Streamed
 from django.urls import reverse
 from django.utils.http import content_disposition_header
 
-from predictor import InputError
+from predictor import DwellmapError, InputError
 from predictor.tables.roles import Choices
 from predictor.tables.writing import FORMATS
+from webapp.fair_use.clients import client_of
 from webapp.jobs import downloads, steps, uploads
 from webapp.jobs.updates import describe
 from webapp.models import Job, unpack
-from webapp.views.endpoints import endpoint, error, find_job, json_object
+from webapp.views.endpoints import endpoint, find_job, json_object
+from webapp.views.refusals import Refusal
 
 
 @endpoint("POST")
@@ -22,11 +24,13 @@ def create(request: HttpRequest) -> JsonResponse:
     file = request.FILES.get("file")
     if file is None:
         raise InputError("Send the table as the multipart field 'file'.")
-    form = request.POST
-    draft = uploads.store(file, form.get("sheet"), _choices(form.get("columns") or "{}"))
+    form, client = request.POST, client_of(request)
+    draft = uploads.store(file, client, form.get("sheet"), _choices(form.get("columns") or "{}"))
     try:
-        uploads.start(draft, draft.upload.roles, form.get("language"), form.get("predictor"))
-    except InputError:
+        uploads.start(
+            draft, client, draft.upload.roles, form.get("language"), form.get("predictor")
+        )
+    except DwellmapError:
         steps.delete(draft.pk)
         raise
     location = reverse("job", args=[draft.token])
@@ -55,7 +59,8 @@ def download(request: HttpRequest, token: str) -> HttpResponseBase:
     if ending not in FORMATS:
         raise InputError(f"The format must be one of: {', '.join(FORMATS)}.")
     if found.state != Job.State.DONE:
-        return error(409, found.error or f"The job is {found.state}, so there is no whole result.")
+        reason = found.error or f"The job is {found.state}, so there is no whole result."
+        return Refusal(409, reason).response(request.path, request.headers)
     if table and table not in (names := _table_names(found)):
         raise InputError(f"The table must be one of: {', '.join(names)}.")
     insight = found.insights.get(name=table) if table else None

@@ -26,7 +26,8 @@ _ERRORS = {
     404: "There is no such job, or it has been deleted",
     409: "The job is not done",
     413: "The input is over the size limit",
-    503: "The predictor cannot answer now; see Retry-After",
+    429: "The client has had its share; see Retry-After",
+    503: "The site is full, or the predictor cannot answer now; see Retry-After",
 }
 
 
@@ -44,7 +45,7 @@ def _json(description: str, name: str) -> Schema:
 
 
 def _operation(summary: str, status: int, answer: Schema, *errors: int, **rest: Any) -> Schema:
-    failures = {str(code): _json(_ERRORS[code], "Error") for code in errors}
+    failures = {str(code): _json(_ERRORS[code], "Error") for code in (*errors, 429, 503)}
     return {"summary": summary, "responses": {str(status): answer, **failures}, **rest}
 
 
@@ -100,7 +101,9 @@ def openapi() -> Schema:
         {"name": "format", "in": "query", "schema": {"enum": list(FORMATS), "default": "csv"}},
         {"name": "table", "in": "query", "schema": _STRING, "description": "One of its tables"},
     ]
-    paste = _body("application/json", _object({"text": text}, options))
+    paste = _body(
+        "application/json", _object({"text": text}, options) | {"additionalProperties": False}
+    )
     prediction = _json("Each word's predictions", "Prediction")
     return {
         "openapi": "3.1.0",
@@ -108,9 +111,7 @@ def openapi() -> Schema:
         "components": {"schemas": _schemas()},
         "paths": {
             "/api/v1/predict": {
-                "post": _operation(
-                    "Score a text", 200, prediction, 400, 413, 503, requestBody=paste
-                )
+                "post": _operation("Score a text", 200, prediction, 400, 413, requestBody=paste)
             },
             "/api/v1/jobs": {
                 "post": _operation(

@@ -1,89 +1,34 @@
-"""The paste page, the model card, and what the page's scripts ask for."""
-
-from dataclasses import asdict
-from typing import Any
+"""The site on itself: how accurate it is, what it keeps, and whether it is ready."""
 
 from django.conf import settings
-from django.core.exceptions import DisallowedHost
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import redirect, render
-from django.urls import reverse
-from django.views.decorators.http import require_POST, require_safe
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
 
-from predictor import LANGUAGES, PREDICTORS, ModelUnavailableError
+from predictor import PREDICTORS, ModelUnavailableError
 from predictor.languages import TIER_NOTES
 from predictor.models.card import model_card as read_card
-from webapp.examples import EXAMPLES
-from webapp.jobs import pastes, steps
+from webapp.database import query
 from webapp.jobs.availability import availability, obstacle
-from webapp.jobs.updates import read_update
-from webapp.models import Job, unpack
-from webapp.views.endpoints import endpoint, error, find_job, paste_fields, whole_number
-
-_STAND_IN = "forest"
-
-
-def page_context() -> dict[str, Any]:
-    """What every page with a language menu or a heatmap needs."""
-    languages = {
-        code: asdict(language) | {"note": TIER_NOTES[language.tier]}
-        for code, language in LANGUAGES.items()
-    }
-    return {
-        "languages": languages,
-        "predictors": PREDICTORS,
-        "paste_hours": settings.KEEP_PASTE_HOURS,
-        "upload_hours": settings.KEEP_UPLOAD_HOURS,
-        "max_characters": settings.MAX_PASTE_CHARACTERS,
-        "limits": settings.UPLOAD_LIMITS,
-    }
-
-
-@require_safe
-def home(request: HttpRequest) -> HttpResponse:
-    return render(request, "paste.html", page_context() | {"examples": EXAMPLES})
-
-
-@require_safe
-def result(request: HttpRequest, token: str) -> HttpResponse:
-    job = find_job(token)
-    context = page_context() | {"job": job}
-    if job.kind == Job.Kind.PASTE:
-        context |= {"examples": EXAMPLES, "pasted": unpack(job.paste.text)}
-        return render(request, "paste.html", context)
-    if job.state == Job.State.DRAFT:
-        return redirect("columns", token)
-    return render(request, "table.html", context)
-
-
-@endpoint("POST")
-def paste(request: HttpRequest) -> JsonResponse:
-    """Unlike the API, the page lets the forest stand in for the adapter, and says so."""
-    text, language, predictor = paste_fields(request)
-    job = pastes.new_paste(text, language, predictor)
-    state = availability(job.predictor)["state"]
-    if state in ("downloading", "unavailable") and not obstacle(availability(_STAND_IN)):
-        job.predictor, job.stand_in = _STAND_IN, True
-    pastes.submit(job, text)
-    return JsonResponse({"url": reverse("result", args=[job.token])}, status=201)
+from webapp.monitoring import not_ready
+from webapp.views.endpoints import endpoint
 
 
 @endpoint("GET")
-def updates(request: HttpRequest, token: str) -> JsonResponse:
-    return JsonResponse(read_update(find_job(token).pk, whole_number(request.GET.get("after"))))
-
-
-@require_POST
-def delete(request: HttpRequest, token: str) -> HttpResponse:
-    job = find_job(token)
-    steps.delete(job.pk)
-    return redirect("home" if job.kind == Job.Kind.PASTE else "upload")
-
-
-@endpoint("GET")
-def status(request: HttpRequest) -> JsonResponse:
-    reports = {name: availability(name) for name in PREDICTORS}
+async def status(request: HttpRequest) -> JsonResponse:
+    reports = await query(lambda: {name: availability(name) for name in PREDICTORS})
     return JsonResponse({name: {**r, "obstacle": obstacle(r)} for name, r in reports.items()})
+
+
+@endpoint("GET", "HEAD")
+async def live(request: HttpRequest) -> HttpResponse:
+    return HttpResponse("ok", "text/plain")
+
+
+@endpoint("GET", "HEAD")
+async def ready(request: HttpRequest) -> HttpResponse:
+    reason = await query(not_ready)
+    return HttpResponse(reason or "ok", "text/plain", 503 if reason else 200)
 
 
 @require_safe
@@ -95,16 +40,9 @@ def model_card(request: HttpRequest) -> HttpResponse:
         except ModelUnavailableError:
             continue
     context = {"cards": cards, "tiers": TIER_NOTES, "shipped": not settings.MODEL_DIR}
-    return render(request, "model.html", page_context() | context)
+    return render(request, "model.html", context)
 
 
-def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
-    if isinstance(exception, DisallowedHost):
-        return error(400, "This host name is not among the site's DWELLMAP_ALLOWED_HOSTS.")
-    return error(400, "The request is malformed, or its form is too large.")
-
-
-def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    if request.path.startswith("/api/") or not request.accepts("text/html"):
-        return error(404, "There is nothing here. A result may have expired or been deleted.")
-    return render(request, "404.html", page_context(), status=404)
+@require_safe
+def privacy(request: HttpRequest) -> HttpResponse:
+    return render(request, "privacy.html")

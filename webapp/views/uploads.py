@@ -14,11 +14,12 @@ from predictor.scoring import place_words
 from predictor.tables.results import Result
 from predictor.tables.roles import IGNORED, ROLES
 from predictor.tables.writing import FORMATS
+from webapp.display import plots
+from webapp.display.scales import with_heat
+from webapp.fair_use.clients import client_of
 from webapp.jobs import steps, uploads
 from webapp.models import Job, unpack
-from webapp.views import plots
 from webapp.views.endpoints import endpoint, find_job
-from webapp.views.pages import page_context
 
 _TEXTS_A_PAGE = 10
 _SHOWN_ROWS = 15
@@ -37,11 +38,12 @@ def upload(request: HttpRequest) -> HttpResponse:
         try:
             if "file" not in request.FILES:
                 raise InputError("Choose a file first.")
-            job = uploads.store(request.FILES.getlist("file")[0], request.POST.get("sheet"))
+            file = request.FILES.getlist("file")[0]
+            job = uploads.store(file, client_of(request), request.POST.get("sheet"))
             return redirect("columns", job.token)
         except InputError as error:
             problem = str(error)
-    context = page_context() | {"problem": problem}
+    context = {"problem": problem}
     return render(request, "upload.html", context, status=400 if problem else 200)
 
 
@@ -52,13 +54,15 @@ def columns(request: HttpRequest, token: str) -> HttpResponse:
     if request.method == "POST":
         roles = request.POST.getlist("role")
         try:
-            uploads.start(job, roles, request.POST.get("language"), request.POST.get("predictor"))
+            language, predictor = request.POST.get("language"), request.POST.get("predictor")
+            uploads.start(job, client_of(request), roles, language, predictor)
             return redirect("result", token)
         except InputError as error:
             problem = str(error)
     header, *rows = unpack(job.upload.preview)
-    context = page_context() | {
+    context = {
         "job": job,
+        "choice": {"language": job.chosen_language, "predictor": job.predictor},
         "problem": problem,
         "columns": list(zip(header, [*roles, *[IGNORED] * len(header)], strict=False)),
         "rows": rows,
@@ -84,7 +88,7 @@ def texts(request: HttpRequest, token: str) -> HttpResponse:
 @endpoint("GET")
 def text(request: HttpRequest, token: str, number: int) -> JsonResponse:
     """One text of a table, in the shape that the heatmap draws."""
-    scored = find_job(token, Job.Kind.TABLE).texts.filter(number=number).first()
+    scored = find_job(token, Job.Kind.TABLE).texts.filter(number=min(number, 2**31 - 1)).first()
     if scored is None or not scored.language:
         raise Http404
     result = Result.from_bytes(bytes(scored.result))
@@ -92,7 +96,7 @@ def text(request: HttpRequest, token: str, number: int) -> JsonResponse:
     starts = accumulate((len(word + gap) for word in result.words), initial=0)
     spans = [(start, start + len(word)) for word, start in zip(result.words, starts, strict=False)]
     whole = gap.join(result.words)
-    words = place_words(whole, spans, result.scores)
+    words = with_heat([dict(word) for word in place_words(whole, spans, result.scores)])
     return JsonResponse(
         {"label": scored.label, "language": result.language, "text": whole, "words": words}
     )

@@ -1,21 +1,18 @@
 """Runs a worker in this process. Nothing forks, so CUDA is safe and each model is loaded once."""
 
 import contextlib
-import logging
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from datetime import timedelta
 from functools import partial
 
-from django.db import connection
-
-from webapp.celery import QUEUES, new_app
+from predictor.threads import thread_count
+from webapp.celery import FILES, PASTES, TABLES, new_app
+from webapp.chores import repeat, safely
 from webapp.worker import upkeep
 from webapp.worker.predictors import load_in_background
 from webapp.worker.tasks import NAME
-
-logger = logging.getLogger(__name__)
 
 _building = threading.Lock()
 
@@ -23,37 +20,35 @@ _building = threading.Lock()
 @contextlib.contextmanager
 def running_worker() -> Iterator[None]:
     """A step cut short at the end is done again by the next worker, so nothing waits for it."""
-    # A paste's many short calls into torch each wait this long for a busy table thread.
-    sys.setswitchinterval(0.0005)
+    # A paste's many short calls into native code each wait this long for a busy thread.
+    sys.setswitchinterval(0.001)
     stopping = threading.Event()
 
     def announce() -> None:
         upkeep.report_in()
         upkeep.recover(lost_after=timedelta(0))
 
-    def repeat(chore: Callable[[], None], seconds: float) -> None:
-        _safely(chore)
-        while not stopping.wait(seconds):
-            _safely(chore)
-
-    load_in_background(changed=lambda: _safely(announce))
+    # While one consumer of a queue waits for inference, a second prepares the next chunk.
+    scoring = [PASTES, TABLES] * min(thread_count(), 2)
+    load_in_background(changed=lambda: safely(announce))
     upkeep.report_in()
-    # A consumer runs until it crashes, and is then started again like any other chore.
-    chores: list[tuple[Callable[[], None], float]] = [(partial(_consume, q), 1) for q in QUEUES]
-    chores += [(upkeep.report_in, 1), (upkeep.recover, 2), (upkeep.delete_expired, 60)]
-    for chore, seconds in chores:
-        threading.Thread(target=repeat, args=(chore, seconds), daemon=True).start()
+    for number, queue in enumerate([*scoring, FILES]):
+        # A consumer runs until it crashes, and is then started again like any other chore.
+        repeat(partial(_consume, queue, number), 1, stopping)
+    repeat(upkeep.report_in, 1, stopping)
+    repeat(upkeep.recover, 2, stopping)
+    repeat(upkeep.release_memory, 5, stopping)
     try:
         yield
     finally:
         stopping.set()
-        _safely(upkeep.sign_off)
+        safely(upkeep.sign_off)
 
 
-def _consume(queue: str) -> None:
+def _consume(queue: str, number: int) -> None:
     with _building:
-        consumer = new_app().WorkController(
-            hostname=f"{queue}@{NAME}",
+        consumer = new_app(queue).WorkController(
+            hostname=f"{queue}{number}@{NAME}",
             pool_cls="solo",
             concurrency=1,
             use_eventloop=False,  # Celery's event loop is one for the whole process.
@@ -63,14 +58,3 @@ def _consume(queue: str) -> None:
             queues=[queue],
         )
     consumer.start()
-
-
-def _safely(chore: Callable[[], None]) -> None:
-    try:
-        chore()
-    except Exception:
-        logger.exception("A worker's chore failed, and will be tried again")
-        connection.close()
-    # SQLite rewrites its files whenever its last connection closes. A pooled one is handed back.
-    if connection.vendor != "sqlite":
-        connection.close()

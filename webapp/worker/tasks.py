@@ -2,19 +2,25 @@
 
 import logging
 import secrets
+import threading
 import time
+from collections.abc import Callable
 from contextlib import nullcontext
+from functools import partial
 
-from django.db import DatabaseError
 from django.db.models import Q
 
 from predictor import InputError
 from predictor.models.base import Model
+from predictor.threads import in_bulk, urgent
 from webapp.celery import FILES, PASTES, WORK, app
-from webapp.jobs import pastes, steps, tables
+from webapp.chores import safely
+from webapp.database import UNREACHABLE, is_disk_full
+from webapp.fair_use.quotas import DISK_FULL
+from webapp.jobs import pastes, reasons, steps, tables
 from webapp.jobs.availability import reports
-from webapp.jobs.right_of_way import urgent
 from webapp.models import Job, Step
+from webapp.monitoring import STEP_SECONDS
 from webapp.worker.predictors import SLOTS
 
 logger = logging.getLogger(__name__)
@@ -22,52 +28,73 @@ logger = logging.getLogger(__name__)
 NAME = secrets.token_hex(8)
 """This process, among the workers."""
 
-IN_HAND: set[tuple[int, str]] = set()
-"""The job and queue of each step that this process is working on."""
+IN_HAND: set[int] = set()
+"""The steps that this process is working on."""
+CLAIMING = threading.Lock()
+"""Held from claiming a step until it is in IN_HAND."""
 
-MAX_ATTEMPTS = 3
+MAX_ATTEMPTS = 5
 _BROKEN = "Something went wrong on our side while scoring this. Nothing partial is offered."
+_SCORERS: dict[tuple[str, str], Callable[[Job, Step, Model], None]] = {
+    (Job.Kind.PASTE, Step.Kind.PLAN): pastes.plan,
+    (Job.Kind.PASTE, Step.Kind.SCORE): pastes.score,
+    (Job.Kind.WHY, Step.Kind.PLAN): reasons.plan,
+    (Job.Kind.TABLE, Step.Kind.SCORE): tables.score,
+}
+_READERS: dict[str, Callable[[Job, Step], None]] = {
+    Step.Kind.PLAN: tables.plan,
+    Step.Kind.SUMMARISE: tables.summarise,
+}
 
 
 @app.task(name=WORK)
 def work(job_id: int, queue: str) -> None:
+    """If the database goes away meanwhile, the sweep frees the step and queues it again."""
+    with urgent() if queue == PASTES else nullcontext():
+        safely(partial(_work, job_id, queue))
+
+
+def _work(job_id: int, queue: str) -> None:
     job = Job.objects.filter(pk=job_id, state=Job.State.RUNNING).first()
     if job is None:
         return
     model = None if queue == FILES else _model_for(job, queue)
     if model is None and queue != FILES:
         return
-    IN_HAND.add((job_id, queue))
+    with CLAIMING:
+        if not (step := steps.claim(job, queue, NAME)):
+            return
+        IN_HAND.add(step.pk)
     try:
-        if step := steps.claim(job, queue, NAME):
-            watched = queue == PASTES or step.number == 1
-            with urgent() if watched else nullcontext():
-                _attempt(job, step, model)
+        watched = queue == PASTES or step.number == 1
+        with urgent() if watched else in_bulk(), STEP_SECONDS.labels(queue).time():
+            _attempt(job, step, model)
     finally:
-        IN_HAND.discard((job_id, queue))
+        IN_HAND.discard(step.pk)
 
 
 def _attempt(job: Job, step: Step, model: Model | None) -> None:
     if step.attempts > MAX_ATTEMPTS:
         steps.fail(job.pk, Job.Fault.INTERNAL, _BROKEN)
         return
-    kind = pastes if job.kind == Job.Kind.PASTE else tables
     try:
-        if step.kind == Step.Kind.SUMMARISE:
-            tables.summarise(job, step)
-        elif step.kind == Step.Kind.SCORE and model:
-            kind.score(job, step, model)
+        if model:
+            _SCORERS[job.kind, step.kind](job, step, model)
         else:
-            kind.plan(job, step)
+            _READERS[step.kind](job, step)
     except steps.StoppedError:
         pass
-    except InputError as error:
-        if _still_wanted(step):
+    except Exception as error:
+        if isinstance(error, UNREACHABLE) and not is_disk_full(error):
+            raise
+        if not _still_wanted(step):
+            return
+        if isinstance(error, InputError):
             steps.fail(job.pk, Job.Fault.INPUT, str(error))
-    except DatabaseError as error:  # The sweep frees the step for another attempt.
-        logger.warning("A step of job %s was interrupted: %s", job.pk, type(error).__name__)
-    except Exception:
-        if _still_wanted(step):
+        elif is_disk_full(error):
+            logger.error("%s", DISK_FULL)
+            steps.fail(job.pk, Job.Fault.UNAVAILABLE, DISK_FULL)
+        else:
             logger.exception("A step of job %s failed", job.pk)
             steps.fail(job.pk, Job.Fault.INTERNAL, _BROKEN)
 

@@ -1,4 +1,4 @@
-"""Tells whoever watches a job to look at the database again."""
+"""Tells whoever watches a job or a room to look at the database again."""
 
 import asyncio
 import contextlib
@@ -16,17 +16,17 @@ _LOOK_ANYWAY_SECONDS = 1.0
 _server_loop: asyncio.AbstractEventLoop | None = None
 
 
-def send_hint(job_id: int) -> None:
+def send_hint(topic: str) -> None:
     """From any thread, without waiting."""
     # The in-memory layer wakes a receiver only when it is sent to on the receiver's own loop.
     loop = _sender_loop() if settings.REDIS_URL else _server_loop
     if loop and not loop.is_closed():
-        sending = get_channel_layer().group_send(_group(job_id), {"type": "hint"})
+        sending = get_channel_layer().group_send(topic, {"type": "hint"})
         asyncio.run_coroutine_threadsafe(sending, loop)
 
 
 @contextlib.asynccontextmanager
-async def hints(job_id: int) -> AsyncIterator[Callable[[], Awaitable[None]]]:
+async def hints(topic: str) -> AsyncIterator[Callable[[], Awaitable[None]]]:
     """Gives a function that waits for the next hint, or a moment if hints are being lost."""
     global _server_loop
     _server_loop = asyncio.get_running_loop()
@@ -36,21 +36,22 @@ async def hints(job_id: int) -> AsyncIterator[Callable[[], Awaitable[None]]]:
         layer = get_channel_layer()
         try:
             channel = await layer.new_channel()
-            await layer.group_add(_group(job_id), channel)
+            await layer.group_add(topic, channel)
             try:
                 while True:
                     subscribed.set()
                     await layer.receive(channel)
                     arrived.set()
             finally:
-                await layer.group_discard(_group(job_id), channel)
+                await layer.group_discard(topic, channel)
         except Exception as error:
             logger.warning("The channel layer failed, so this client is polled for: %r", error)
             subscribed.set()
 
     async def wait(event: asyncio.Event = arrived) -> None:
         with contextlib.suppress(TimeoutError):
-            await asyncio.wait_for(event.wait(), _LOOK_ANYWAY_SECONDS)
+            async with asyncio.timeout(_LOOK_ANYWAY_SECONDS):
+                await event.wait()
         event.clear()
 
     listener = asyncio.create_task(listen())
@@ -59,10 +60,6 @@ async def hints(job_id: int) -> AsyncIterator[Callable[[], Awaitable[None]]]:
         yield wait
     finally:
         listener.cancel()
-
-
-def _group(job_id: int) -> str:
-    return f"job.{job_id}"
 
 
 @cache

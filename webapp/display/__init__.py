@@ -1,0 +1,1 @@
+"""From scored words to what a page shows of them."""

@@ -1,0 +1,71 @@
+"""A client is a browser session at an address. There are no accounts."""
+
+import ipaddress
+import secrets
+from dataclasses import dataclass
+from typing import Any
+
+from django.core.signing import BadSignature, Signer
+from django.http import HttpRequest, parse_cookie
+from django.http.request import split_domain_port
+from django.utils.crypto import salted_hmac
+
+COOKIE = "dwellmap_session"
+OWN_HOSTS = ("localhost", "127.0.0.1", "[::1]")
+
+Scope = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Client:
+    """Both names are keyed hashes, so storing them gives away no cookie and no address."""
+
+    session: str = ""
+    """All who send no cookie from one address share a session."""
+    address: str = ""
+    is_browser: bool = False
+    """Whether it has a session of its own."""
+    is_owner: bool = True
+    """Someone on the server's own machine, whom no limit on a client applies to."""
+
+
+def headers_of(scope: Scope) -> dict[str, str]:
+    return {name.decode("latin-1"): value.decode("latin-1") for name, value in scope["headers"]}
+
+
+def new_cookie() -> str:
+    return Signer(salt=COOKIE).sign(secrets.token_urlsafe(16))
+
+
+def identify(scope: Scope) -> Client:
+    """The server has already put a trusted proxy's forwarded address into `scope`."""
+    headers = headers_of(scope)
+    try:
+        peer = ipaddress.ip_address((scope.get("client") or [""])[0])
+    except ValueError:
+        peer = ipaddress.IPv4Address(0)
+    peer = getattr(peer, "ipv4_mapped", None) or peer
+    # One household or server holds a whole /64.
+    network = str(int(peer) >> 64) if peer.version == 6 else str(peer)
+    try:
+        cookie = parse_cookie(headers.get("cookie", "")).get(COOKIE, "")
+        session = Signer(salt=COOKIE).unsign(cookie)
+    except BadSignature:
+        session = ""
+    proxied = "x-forwarded-for" in headers or "forwarded" in headers
+    own_host = split_domain_port(headers.get("host", ""))[0] in OWN_HOSTS
+    return Client(
+        session=_hashed(session or network),
+        address=_hashed(network),
+        is_browser=bool(session),
+        is_owner=peer.is_loopback and own_host and not proxied,
+    )
+
+
+def client_of(request: HttpRequest) -> Client:
+    client: Client = getattr(request, "scope", {}).get(COOKIE, Client())
+    return client
+
+
+def _hashed(name: str) -> str:
+    return salted_hmac(COOKIE, name, algorithm="sha256").hexdigest()[:24]

@@ -1,0 +1,27 @@
+"""Deletes what has expired."""
+
+from datetime import timedelta
+
+from django.db import connection
+from django.utils import timezone
+
+from webapp.jobs import steps
+from webapp.models import Job, Room, Worker
+
+_PASTES_AT_ONCE = 50
+
+
+def delete_expired() -> None:
+    """In small transactions, so that nobody waits long for the database."""
+    now = timezone.now()
+    expired = Job.objects.filter(expires_at__lte=now).values_list("pk", flat=True)
+    small = list(expired.exclude(kind=Job.Kind.TABLE))
+    for first in range(0, len(small), _PASTES_AT_ONCE):
+        steps.delete(*small[first : first + _PASTES_AT_ONCE])
+    for job_id in list(expired):
+        steps.delete(job_id)
+    Room.objects.filter(expires_at__lte=now).delete()
+    Worker.objects.filter(seen_at__lt=now - timedelta(hours=1)).delete()
+    if connection.vendor == "sqlite":
+        with connection.cursor() as cursor:  # Deleted text would live on in the write-ahead log.
+            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")

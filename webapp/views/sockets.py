@@ -1,0 +1,101 @@
+"""Streams a job's or a room's updates to the page. Clients only listen."""
+
+import asyncio
+import json
+import logging
+from collections.abc import AsyncGenerator
+from contextlib import aclosing, suppress
+from urllib.parse import parse_qs
+
+from channels.generic.websocket import AsyncWebsocketConsumer
+from django.conf import settings
+from django.http import Http404
+from django.http.request import split_domain_port, validate_host
+
+from webapp.classroom.rooms import find_own
+from webapp.classroom.state import watch_room
+from webapp.database import UNREACHABLE, query
+from webapp.display.results import page_update
+from webapp.fair_use.clients import COOKIE, headers_of
+from webapp.jobs.updates import watch
+from webapp.views.endpoints import find_job, whole_number
+from webapp.views.guards import same_origin
+
+logger = logging.getLogger(__name__)
+
+Messages = AsyncGenerator[str, None]
+_POLICY_VIOLATION = 1008
+
+
+class Socket(AsyncWebsocketConsumer):
+    """As it stands, it has nothing to send and refuses everyone."""
+
+    channel_layer_alias = None  # What is watched subscribes for itself.
+    _streaming: asyncio.Task[None] | None = None
+
+    async def messages(self, **route: str) -> Messages:
+        raise Http404
+
+    async def connect(self) -> None:
+        headers = headers_of(self.scope)
+        host = headers.get("host", "")
+        known_host = validate_host(split_domain_port(host)[0], settings.ALLOWED_HOSTS)
+        try:
+            if not known_host or not same_origin(headers.get("origin"), host):
+                raise Http404
+            messages = await self.messages(**self.scope["url_route"]["kwargs"])
+        except (Http404, *UNREACHABLE):
+            await self.close()
+            return
+        await self.accept()
+        self._streaming = asyncio.create_task(self._stream(messages))
+
+    async def _stream(self, messages: Messages) -> None:
+        try:
+            async with aclosing(messages):
+                async for message in messages:
+                    await self.send(message)
+        except OSError:  # The client has gone.
+            return
+        except UNREACHABLE:  # Closing makes the page ask again.
+            pass
+        except Exception:
+            logger.exception("A socket failed")
+        self._streaming = None
+        with suppress(OSError):
+            await self.close()
+
+    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        if self._streaming:
+            await self.disconnect(_POLICY_VIOLATION)
+            with suppress(OSError):
+                await self.close(_POLICY_VIOLATION)
+
+    async def disconnect(self, code: int) -> None:
+        if self._streaming:
+            self._streaming.cancel()
+            self._streaming = None
+
+
+class JobSocket(Socket):
+    """`?after=N` resumes after chunk N."""
+
+    async def messages(self, **route: str) -> Messages:
+        job = await query(find_job, route["token"])
+        asked = parse_qs(self.scope["query_string"].decode("latin-1"))
+
+        async def encoded(after: int) -> Messages:
+            async with aclosing(watch(job.pk, after, page_update)) as updates:
+                async for update in updates:
+                    yield json.dumps(update, separators=(",", ":"))
+
+        return encoded(whole_number(asked.get("after", [""])[0]))
+
+
+class RoomSocket(Socket):
+    async def messages(self, **route: str) -> Messages:
+        client = self.scope[COOKIE]
+        room = await query(find_own, route["code"], client)
+        if room is None:
+            raise Http404
+        return watch_room(room.pk, room.session == client.session)
