@@ -1,9 +1,17 @@
+import re
+
 from tests.support.needs import program
-from webapp.bench import measure
 
 
-def test_the_table_benchmark_measures_every_process(backbone):
-    program("redis-server")
-    (record,) = measure.tables("forest", [500])
-    assert 0 < record["first_result_s"] < record["upload_s"]
-    assert min(record["command_mb"], record["web_mb"], record["worker_mb"]) > 30
+def test_the_benchmark_measures_real_processes(compiled, redis, postgres, command):
+    program("chromium", "chromium-browser", "google-chrome")
+    sizes = ("--words", 2000, "--sockets", 4, "--load-seconds", 2)
+    status, out, _ = command("bench", "stages", "accuracy", "room", "load", *sizes)
+    figures = dict(re.findall(r"^ +(\S.*?)  +([\d,.e-]+) ", out, re.MULTILINE))
+    assert status == 0
+    assert "Not measured" not in out
+    assert 0 < float(figures["Mean difference, total time"]) < 1
+    assert float(figures["The reveal reaches 4 sockets, over Redis"]) > 0
+    assert (figures["not whole"], figures["missing or doubled at the end"]) == ("0", "0")
+    assert float(figures["Pastes by 4 clients in 2 s"]) == 4
+    assert float(figures["Peak memory, web, in fifth 5 of the run"]) > 30

@@ -8,11 +8,12 @@ from playwright.sync_api import expect
 from predictor.models.backbone import XLM_R
 from tests.support.pages import coloured, paste
 from tests.support.site import Site
-from webapp.bench.processes import free_port
+from webapp.bench.services import free_port, until
 
 
 def without_backbone(folder, hub_url):
     cache = {"HF_HOME": str(folder / "hub"), "HF_HUB_CACHE": str(folder / "hub" / "cache")}
+    cache["DWELLMAP_CACHE_DIR"] = str(folder / "hub" / "compiled")
     return Site(folder, HF_ENDPOINT=hub_url, HF_HUB_OFFLINE="0", NO_PROXY="127.0.0.1", **cache)
 
 
@@ -66,6 +67,33 @@ def test_the_forest_answers_while_the_backbone_downloads(tmp_path, slow_hub, pag
         expect(page.locator("#availability")).to_contain_text("The adapter is ready")
         paste(page, "Dogs bark.")
         expect(page.locator("#about")).to_contain_text("adapter predictor")
+
+
+@pytest.mark.parametrize(("sent", "message"), [(100, "is damaged"), (40, "was interrupted")])
+def test_a_bad_download_is_named_and_never_used(tmp_path, sent, message):
+    class Handler(BaseHTTPRequestHandler):
+        def do_HEAD(self):
+            self.send_response(200)
+            self.send_header("X-Repo-Commit", XLM_R.revision)
+            self.send_header("ETag", self.path.rpartition("/")[2])
+            self.send_header("Content-Length", 100)
+            self.end_headers()
+
+        def do_GET(self):
+            self.do_HEAD()
+            self.wfile.write(b"x" * sent)
+
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as hub:
+        threading.Thread(target=hub.serve_forever, daemon=True).start()
+        with without_backbone(tmp_path, f"http://127.0.0.1:{hub.server_port}") as site:
+            site.serve()
+            assert message in until(lambda: site.status()["adapter"].get("reason"), "the failure")
+            assert message in site.predict("Dogs bark.").json()["error"]
+        hub.shutdown()
+    assert not [path for path in tmp_path.rglob("snapshots/*/*") if path.exists()]
 
 
 def test_with_no_network_nothing_switches_predictors_in_silence(tmp_path, page, write):

@@ -8,7 +8,7 @@ from tests.support.site import Site
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
-def test_an_installed_copy_serves_without_the_checkout(tmp_path, source, backbone):
+def test_an_installed_copy_serves_without_the_checkout(tmp_path, source, compiled):
     """The dependencies are this environment's; Dwellmap itself comes from the package."""
 
     def pip(*arguments):

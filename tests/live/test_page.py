@@ -5,11 +5,11 @@ import pytest
 from playwright.sync_api import expect
 
 from predictor import predict
-from tests.support.pages import coloured, paste
+from tests.support.pages import coloured, paste, total_heat
 from tests.support.texts import sentences
 from webapp.examples import EXAMPLES
 
-LONG = " ".join(sentences(150))
+LONG = " ".join(sentences(300))
 
 LUMINANCE = """colour => {
     const canvas = new OffscreenCanvas(1, 1).getContext("2d");
@@ -24,25 +24,27 @@ LUMINANCE = """colour => {
 def assert_coloured_as_predicted(page, text):
     found, words = coloured(page), predict(text)["words"]
     assert [word for word, _ in found] == [word["text"] for word in words]
-    heats = [min(max(math.log(word["trt_ms"] / 200, 4), 0), 1) for word in words]
+    heats = [total_heat(word) for word in words]
     assert [heat for _, heat in found] == pytest.approx(heats, abs=0.002)
     assert page.text_content("#heatmap") == text
 
 
 @pytest.mark.parametrize(("code", "direction"), [("en", "ltr"), ("zh", "ltr"), ("he", "rtl")])
 def test_chunks_arrive_over_the_socket_and_colour_the_right_words(site, page, code, direction):
-    text = "😀 " + "\n".join([EXAMPLES[code]] * 40)
+    text = "😀 " + "\n".join([EXAMPLES[code]] * 80)
     frames = []
     page.on("websocket", lambda s: s.on("framereceived", lambda f: frames.append(json.loads(f))))
     page.goto(site.url)
     page.evaluate(
         """() => { window.seen = new Set(); new MutationObserver(() =>
             seen.add(document.querySelectorAll(".word").length)
-        ).observe(document.getElementById("heatmap"), {childList: true}) }"""
+        ).observe(document.getElementById("heatmap"), {childList: true, subtree: true}) }"""
     )
-    paste(page, text)
+    with page.expect_response("**/pastes") as created:
+        paste(page, text)
     assert_coloured_as_predicted(page, text)
-    chunks = [chunk["number"] for frame in frames for chunk in frame["chunks"]]
+    updates = [created.value.json()["update"] or {"chunks": []}, *frames]
+    chunks = [chunk["number"] for frame in updates for chunk in frame["chunks"]]
     assert chunks == list(range(1, len(chunks) + 1))
     assert any(frame["chunks"] and frame["state"] == "running" for frame in frames)
     assert page.evaluate("seen.size") >= 3
@@ -71,7 +73,7 @@ def test_hebrew_runs_from_the_right(site, page):
     assert places == sorted(places, reverse=True)
 
 
-def test_a_reload_in_mid_stream_resumes(site, page):
+def test_a_reload_in_mid_stream_loses_nothing(site, page):
     page.goto(site.url)
     paste(page, LONG)
     page.locator(".word").first.wait_for()
@@ -102,7 +104,8 @@ def test_a_socket_that_is_cut_after_each_chunk_loses_and_doubles_nothing(site, p
     page.goto(site.url)
     paste(page, LONG)
     assert_coloured_as_predicted(page, LONG)
-    assert [url.rpartition("=")[2] for url in urls[:4]] == ["0", "1", "2", "3"]
+    resumed = [int(url.rpartition("=")[2]) for url in urls[:4]]
+    assert resumed == list(range(resumed[0], resumed[0] + 4))
 
 
 @pytest.mark.parametrize("proxy", [lambda socket: socket.close(), lambda socket: None])
@@ -119,7 +122,7 @@ def test_numbers_show_on_focus_tap_and_hover(site, page):
     page.goto(site.url)
     paste(page, text)
     coloured(page)
-    page.focus("#measure")
+    page.focus("#measure :checked")
     page.keyboard.press("Tab")
     page.keyboard.press("ArrowRight")
     expect(card).to_contain_text(f"/{words[1]['ipa']}/")
@@ -127,24 +130,29 @@ def test_numbers_show_on_focus_tap_and_hover(site, page):
     expect(card).to_be_hidden()
     page.locator(".word").nth(2).tap()
     expect(card).to_contain_text("1990no transcription")
+    page.keyboard.press("Escape")
     page.locator(".word").nth(4).hover()
     expect(card).to_contain_text(f"Total time{math.floor(words[4]['trt_ms'] + 0.5)} ms")
-    expect(page.locator("#legend")).to_contain_text("800+ ms")
+    expect(page.locator(".legend:visible")).to_contain_text("800+ ms")
 
 
 @pytest.mark.parametrize(("scheme", "order"), [("light", -1), ("dark", 1)])
-def test_every_colour_is_legible_and_ordered_in_grey(site, page, scheme, order):
+@pytest.mark.parametrize("measure", ["Total time", "Skipped", "Spread"])
+def test_every_colour_is_legible_and_ordered_in_grey(site, page, scheme, order, measure):
     page.emulate_media(color_scheme=scheme)
     page.goto(site.url)
     page.select_option("[name=language]", "en")
     paste(page, "a incomprehensibilities")
     coloured(page)
+    page.get_by_role("radio", name=measure).check()
 
     def luminances(selector, style):
         script = f"all => all.map(e => ({LUMINANCE})(getComputedStyle(e).{style}))"
         return page.eval_on_selector_all(selector, script)
 
-    words, scale = (luminances(part, "backgroundColor") for part in (".word", "#legend i"))
+    words = luminances(".word", "backgroundColor")[:: -1 if measure == "Skipped" else 1]
+    scale = luminances(".legend:not([hidden]) svg rect", "fill")
+    assert len(scale) == 21
     ink = luminances(".word", "color")[0]
     assert order * (words[1] - words[0]) > 0.05
     assert scale == sorted(scale, key=lambda value: order * value)
@@ -164,20 +172,16 @@ def test_every_colour_is_legible_and_ordered_in_grey(site, page, scheme, order):
 def test_what_cannot_be_scored_gets_a_plain_message(site, page, text, message):
     page.goto(site.url)
     paste(page, text)
-    expect(page.get_by_role("alert")).to_contain_text(message)
-    expect(page.locator("#result")).to_be_hidden()
+    expect(page.locator("#problem" if text else "#progress")).to_contain_text(message)
+    expect(page.locator(".word")).to_have_count(0)
 
 
-def test_the_language_can_be_overridden_and_the_result_deleted(site, page):
+def test_the_language_can_be_overridden(site, page):
     page.goto(site.url)
-    page.get_by_role("button", name="Spanish").click()
+    page.get_by_role("link", name="Spanish").click()
     expect(page.locator("#about")).to_contain_text("Spanish (detected)")
     page.select_option("[name=language]", "pt")
-    expect(page.locator("#about")).to_contain_text("Portuguese. No recordings")
-    link = page.url
-    page.get_by_role("button", name="Delete now").click()
-    page.wait_for_url(f"{site.url}/")
-    assert site.http.get(link).status_code == 404
+    expect(page.locator("#about")).to_contain_text("Portuguese: estimated. No recordings")
 
 
 def test_the_model_card_shows_each_language_and_credits_the_data(site, page):

@@ -19,7 +19,7 @@ def upload(page, site, path):
 def test_a_two_by_two_sheet_from_upload_to_download(site, page, write):
     rows = [
         [f"{item:03}", size, frequency, f"Then, she {verb} | the {noun} | today. {ending}"]
-        for item, ending in enumerate(sentences(100))
+        for item, ending in enumerate(sentences(400))
         for size, noun in NOUNS.items()
         for frequency, verb in VERBS.items()
     ]
@@ -31,7 +31,7 @@ def test_a_two_by_two_sheet_from_upload_to_download(site, page, write):
     assert [role.input_value() for role in roles.all()] == ["item", "condition", "none", "text"]
     page.get_by_label("Häufigkeit").select_option("condition")
     page.get_by_role("button", name="Score").click()
-    expect(page.locator("#state")).to_have_text(re.compile(r"of 6,\d+ words, about .* left"))
+    expect(page.locator("#state")).to_have_text(re.compile(r"of 2\d,\d+ words, about .* left"))
 
     expect(page.locator("#regions .key li")).to_have_text(
         [f"{s} / {f}" for s in NOUNS for f in VERBS]
@@ -64,7 +64,7 @@ def test_observed_times_are_plotted_and_cells_stay_text(site, page, write):
 
 
 def test_a_job_can_be_cancelled_started_again_and_deleted(site, page, write):
-    upload(page, site, write("text\n" + "\n".join(sentences(3000))))
+    upload(page, site, write("text\n" + "\n".join(sentences(8000))))
     page.get_by_role("button", name="Score").click()
     page.locator(".word").first.wait_for()
     page.get_by_role("button", name="Cancel").click()
