@@ -18,7 +18,7 @@ from predictor.models.trees import Trees
 from predictor.text.sentences import Sentence
 from predictor.threads import Pending, begin
 
-_WORDS_A_PART = 4096
+_WORDS_A_PART = 10_000
 
 _opening = threading.Lock()
 
@@ -49,7 +49,7 @@ def trend_terms(features: np.ndarray, ceiling: np.ndarray) -> np.ndarray:
 
 def tree_inputs(features: np.ndarray, trend: np.ndarray, shapes: np.ndarray) -> np.ndarray:
     """FFD is the first measure to be predicted, and feeds the others."""
-    return np.column_stack([features, trend, shapes[:, FFD]])
+    return np.concatenate([features, trend[:, None], shapes[:, [FFD]]], axis=1, dtype=np.float32)
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,10 @@ class Stand:
         shapes = np.zeros((len(features), len(MEASURES)))
         for measure, (line, trees) in enumerate(zip(self.trends, self.trees, strict=True)):
             trend = line.predict(features)
-            shapes[:, measure] = trend + trees.predict(tree_inputs(features, trend, shapes))
+            # Words that are alike take like paths, which the processor then foresees.
+            order = np.argsort(trend)
+            trend[order] += trees.predict(tree_inputs(features, trend, shapes)[order])
+            shapes[:, measure] = trend
         return shapes
 
     def save(self, folder: Path, number: int) -> None:

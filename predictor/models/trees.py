@@ -24,7 +24,7 @@ class Trees:
 
     def predict(self, inputs: np.ndarray) -> np.ndarray:
         """The mean of the trees."""
-        (total,) = self._session.run(None, {"inputs": inputs.astype(np.float32)})
+        (total,) = self._session.run(None, {"inputs": inputs.astype(np.float32, copy=False)})
         mean: np.ndarray = total[:, 0] / len(self.roots)
         return mean
 

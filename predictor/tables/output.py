@@ -90,9 +90,8 @@ class Output:
 
     def added(self, entry: Entry, results: Mapping[str, Result]) -> Iterator[list[Any]]:
         """Our cells for each output row of an entry. There is always at least one."""
-        result = Result(problem=entry.problem)
-        if entry.passage is not None:
-            result = results[entry.passage.digest]
+        passage = entry.passage
+        result = Result(problem=entry.problem) if passage is None else results[passage.digest]
         about: list[Any] = [result.language or None, self._model]
         note = None
         if self._residuals:

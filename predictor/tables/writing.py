@@ -10,6 +10,8 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any, BinaryIO
 
+import orjson
+
 from predictor.tables.cells import inert, parse_number
 from predictor.tables.output import Columns
 
@@ -29,20 +31,26 @@ def _batches(
 
 
 def plain_csv(columns: Columns, rows: Rows, out: BinaryIO) -> Iterator[None]:
-    texts = [n for n, kind in enumerate(columns.values()) if kind is str]
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(map(inert, columns))
     for batch in _batches(columns, rows):
-        for row in map(list, batch):
-            for n in texts:
-                row[n] = row[n] and inert(row[n])
-            writer.writerow(row)
+        by_column = zip(columns.values(), zip(*batch, strict=True), strict=True)
+        writer.writerows(zip(*(_csv_cells(*column) for column in by_column), strict=True))
         out.write(text.getvalue().encode())
         text.seek(0)
         text.truncate()
         yield
     out.write(text.getvalue().encode())
+
+
+def _csv_cells(kind: type, cells: Sequence[Any]) -> Iterable[str | None]:
+    """A column at a time, as Python's own printing of floats would be most of the writing."""
+    if kind is str:
+        written = {cell: cell and inert(cell) for cell in set(cells)}
+        return map(written.__getitem__, cells)
+    numbers = orjson.dumps(cells, option=orjson.OPT_SERIALIZE_NUMPY)
+    return numbers[1:-1].decode().replace("null", "").split(",")
 
 
 def _excel_csv(columns: Columns, rows: Rows, out: BinaryIO) -> Iterator[None]:

@@ -84,8 +84,10 @@ def test_a_service_restarts(apart, survives, request, name):
 
     def fault():
         service.stop()
-        if name == "postgres":
-            refused = apart.predict("Dogs bark.")
+        refused = apart.predict("Dogs bark.")
+        if name == "redis":
+            assert (refused.status_code, "queue cannot be reached" in refused.text) == (503, True)
+        else:
             assert (refused.status_code, refused.headers["Retry-After"]) == (503, "5")
             assert [apart.http.get(path).status_code for path in ("/live", "/ready")] == [200, 503]
         time.sleep(2)

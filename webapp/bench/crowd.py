@@ -5,7 +5,7 @@ import json
 import random
 import statistics
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any
 
@@ -62,7 +62,25 @@ async def _visitors(site: Deployment, count: int, path: str = "/privacy") -> lis
     return visitors
 
 
-async def _leave(visitors: list[Visitor]) -> None:
+async def _class(
+    site: Deployment, students: int
+) -> tuple[str, list[Visitor], list[ClientConnection]]:
+    """A room, those in it with the lecturer first, and an open socket for each."""
+    (lecturer,) = await _visitors(site, 1)
+    opened = await lecturer.http.post("/classroom", data={"text": f"{EXAMPLES['en']} " * 8})
+    url = opened.headers["Location"]
+    visitors = [lecturer, *await _visitors(site, students, url)]
+    return url, visitors, await asyncio.gather(*(v.socket(f"{url}/socket") for v in visitors))
+
+
+async def _heard(socket: ClientConnection, **wanted: Any) -> float:
+    while not wanted.items() <= json.loads(await socket.recv()).items():
+        pass
+    return time.perf_counter()
+
+
+async def _leave(visitors: list[Visitor], sockets: Sequence[ClientConnection] = ()) -> None:
+    await asyncio.gather(*(socket.close() for socket in sockets))
     await asyncio.gather(*(visitor.http.aclose() for visitor in visitors))
 
 
@@ -95,30 +113,18 @@ def burst(sizes: Sizes) -> Iterator[Figure]:
 def room(sizes: Sizes) -> Iterator[Figure]:
     """Every student has tapped, and has a socket open, when the lecturer reveals."""
 
-    async def heard(socket: ClientConnection, **wanted: Any) -> float:
-        while not wanted.items() <= json.loads(await socket.recv()).items():
-            pass
-        return time.perf_counter()
-
     async def lecture() -> list[float]:
-        (lecturer,) = await _visitors(site, 1)
-        opened = await lecturer.http.post("/classroom", data={"text": EXAMPLES["en"] * 8})
-        url = opened.headers["Location"]
-        students = await _visitors(site, sizes.sockets, url)
-        own, *sockets = await asyncio.gather(
-            *(v.socket(f"{url}/socket") for v in [lecturer, *students])
-        )
+        url, (lecturer, *students), (own, *sockets) = await _class(site, sizes.sockets)
         taps = [{"round": 1, "picks": [n % 40, 100]} for n in range(len(students))]
         await asyncio.gather(
             *(s.http.post(f"{url}/picks", json=tap) for s, tap in zip(students, taps, strict=True))
         )
-        await heard(own, answered=len(students))
-        hearing = asyncio.gather(*(heard(socket, state="revealed") for socket in sockets))
+        await _heard(own, answered=len(students))
+        hearing = asyncio.gather(*(_heard(socket, state="revealed") for socket in sockets))
         started = time.perf_counter()
         await lecturer.http.post(f"{url}/steer", data={"action": "reveal"})
         times = [moment - started for moment in await hearing]
-        await asyncio.gather(*(socket.close() for socket in [own, *sockets]))
-        await _leave([lecturer, *students])
+        await _leave([lecturer, *students], [own, *sockets])
         return times
 
     for wiring, services in (("one process", False), ("over Redis", True)):
@@ -131,7 +137,7 @@ def room(sizes: Sizes) -> Iterator[Figure]:
 
 
 def load(sizes: Sizes) -> Iterator[Figure]:
-    """Clients paste 150 words about every 20 s beside two uploads, over Redis and PostgreSQL."""
+    """Beside two uploads, each client keeps a socket open and pastes 150 words every 20 s or so."""
     texts, draw = corpus.pastes(150, seed=7), random.Random(0)
     times: list[float] = []
     lost: list[str] = []
@@ -146,10 +152,12 @@ def load(sizes: Sizes) -> Iterator[Figure]:
             await asyncio.sleep(min(rest, ends - time.perf_counter() + 0.01))
 
     async def crowd() -> None:
-        visitors = await _visitors(site, sizes.sockets)
+        url, visitors, sockets = await _class(site, sizes.sockets)
         ends = time.perf_counter() + sizes.load_seconds
-        await asyncio.gather(*(keep_pasting(visitor, ends) for visitor in visitors))
-        await _leave(visitors)
+        await asyncio.gather(*(keep_pasting(visitor, ends) for visitor in visitors[1:]))
+        await visitors[0].http.post(f"{url}/steer", data={"action": "reveal"})
+        await asyncio.gather(*(_heard(socket, state="revealed") for socket in sockets))
+        await _leave(visitors, sockets)
 
     with deployment(services=True, **BEHIND_A_PROXY) as site:
         tables = [

@@ -114,11 +114,12 @@ def _set_up(options: Namespace) -> None:
 
 
 def _working() -> contextlib.AbstractContextManager[None]:
+    from webapp.jobs.availability import queue_obstacle
     from webapp.monitoring import CONDITIONS
     from webapp.worker.predictors import still_loading
     from webapp.worker.runner import running_worker
 
-    CONDITIONS.append(still_loading)
+    CONDITIONS.extend([queue_obstacle, still_loading])
     return running_worker()
 
 

@@ -1,6 +1,11 @@
 """Which predictors the workers can run right now."""
 
+import time
+from functools import lru_cache
 from typing import Literal, NotRequired, TypedDict
+
+from django.conf import settings
+from redis import Redis, RedisError
 
 from webapp.models import Worker
 
@@ -23,6 +28,21 @@ def availability(predictor: str) -> Availability:
     """What the best placed worker reports."""
     nobody: Availability = {"state": "no worker"}
     return min(reports(predictor), key=lambda r: _BEST_FIRST.index(r["state"]), default=nobody)
+
+
+def queue_obstacle() -> str:
+    """Redis is asked at most once a second."""
+    return _queue_obstacle(int(time.monotonic())) if settings.REDIS_URL else ""
+
+
+@lru_cache(maxsize=1)
+def _queue_obstacle(second: int) -> str:
+    try:
+        with Redis.from_url(settings.REDIS_URL, socket_timeout=0.5, retry=None) as server:
+            server.ping()
+    except RedisError:
+        return "The site's queue cannot be reached. Scoring goes on when it is back."
+    return ""
 
 
 def obstacle(report: Availability) -> str:

@@ -9,7 +9,7 @@ from django.utils import timezone
 from webapp.database import patient_query
 from webapp.fair_use.quotas import DISK_FULL, disk_is_full
 from webapp.hints import hints
-from webapp.jobs.availability import availability, obstacle
+from webapp.jobs.availability import availability, obstacle, queue_obstacle
 from webapp.jobs.steps import topic
 from webapp.models import Job, Step, unpack
 
@@ -42,7 +42,9 @@ def describe(job: Job) -> Update:
 def _obstacle(job: Job) -> str | None:
     if job.kind != Job.Kind.TABLE and job.queued_at and timezone.now() - job.queued_at < _MOMENT:
         return None  # Most pastes are done by then, and need not pay for the look.
-    return DISK_FULL if disk_is_full() else obstacle(availability(job.predictor)) or None
+    if disk_is_full():
+        return DISK_FULL
+    return obstacle(availability(job.predictor)) or queue_obstacle() or None
 
 
 def read_update(job_id: int, after: int) -> Update:

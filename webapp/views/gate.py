@@ -18,7 +18,7 @@ from webapp.views.refusals import Refusal, refusal_for
 _UPLOAD_PATHS = ("/upload", "/api/v1/jobs")
 _FORM_BYTES = 100_000
 _SMALL_UPLOAD_BYTES = 10**6
-_STALL_SECONDS = 60
+_STALL_SECONDS, _READER_STALL_SECONDS = 60, 600
 _TRY_AGAIN_LATER = 1013
 
 
@@ -37,6 +37,8 @@ class Gate:
         arrives = not client.is_browser and _opens_a_page(scope)
         if arrives:  # Counted as a new session, or a script without cookies could shut it out.
             client = replace(client, session=secrets.token_hex(8))
+        if scope["type"] == "http":
+            send = _replying(scope, arrives, send)
         with contextlib.ExitStack() as held:
             try:
                 self._rate.check(client)
@@ -49,7 +51,7 @@ class Gate:
             if scope["type"] == "websocket":
                 await self._application(scope, receive, send)
             else:
-                await self._http(scope, receive, _replying(scope, arrives, send))
+                await self._http(scope, receive, send)
 
     def _kinds(self, scope: Scope) -> list[Open]:
         if scope["type"] == "websocket":
@@ -87,6 +89,8 @@ class Gate:
             return
         try:
             await self._application(scope, counted, send)
+        except TimeoutError:  # The client stopped reading. Its download ends visibly cut short.
+            pass
         except OSError as error:  # No room to spool the body.
             if not arriving:
                 raise
@@ -103,7 +107,8 @@ def _replying(scope: Scope, new_session: bool, send: Any) -> Any:
                 secure = "; Secure" * (scope["scheme"] == "https")
                 cookie = f"{COOKIE}={new_cookie()}; Path=/; HttpOnly; SameSite=Lax{secure}"
                 event["headers"] = [*event["headers"], (b"set-cookie", cookie.encode())]
-        await send(event)
+        async with asyncio.timeout(_READER_STALL_SECONDS):
+            await send(event)
 
     return reply
 
@@ -123,8 +128,6 @@ async def _refuse(scope: Scope, send: Any, refusal: Refusal) -> None:
     if scope["type"] == "websocket":  # The page polls instead.
         await send({"type": "websocket.close", "code": _TRY_AGAIN_LATER})
         return
-    if refusal.seconds:
-        RESPONSES.labels(refusal.status).inc()
     response = refusal.response(scope["path"], headers_of(scope))
     headers = [(k.encode(), v.encode()) for k, v in (*response.items(), *PRIVATE_HEADERS.items())]
     await send({"type": "http.response.start", "status": refusal.status, "headers": headers})
