@@ -14,6 +14,8 @@ logger = logging.getLogger(__name__)
 
 _LOOK_ANYWAY_SECONDS = 1.0
 _server_loop: asyncio.AbstractEventLoop | None = None
+_standing: list[str] = []
+"""A channel that is never left. With none, channels-redis naps and hears a hint 0.1 s late."""
 
 
 def send_hint(topic: str) -> None:
@@ -35,6 +37,8 @@ async def hints(topic: str) -> AsyncIterator[Callable[[], Awaitable[None]]]:
     async def listen() -> None:
         layer = get_channel_layer()
         try:
+            if settings.REDIS_URL and not _standing:
+                _standing.append(await layer.new_channel())
             channel = await layer.new_channel()
             await layer.group_add(topic, channel)
             try:

@@ -8,7 +8,7 @@ _NUMBER = regex.compile(r"[-+]?(?:\d++(?:[.,]\d*+)?|[.,]\d++)(?:[eE][-+]?\d{1,2}
 _GROUPED = regex.compile(
     r"[-+]?\d{1,3}(?P<mark>[,. '])\d{3}(?:(?P=mark)\d{3})*(?:(?!(?P=mark))[.,]\d+)?", regex.ASCII
 )
-_EITHER = regex.compile(r"[1-9],\d{3}")
+_EITHER = regex.compile(r"[1-9][.,]\d{3}")
 _MISSING = {"", ".", "-", "na", "n/a", "#n/a", "nan", "null"}
 # A lone sign, a dash of hyphens, or a word such as "-like," in mid-sentence is no formula.
 _FORMULA = regex.compile(r"\s*+(?!-+\s*$|-\p{L}+,$)[=+\-@]\s*+\S")
@@ -40,7 +40,7 @@ def is_missing(cell: str) -> bool:
 
 
 def may_be_thousands(cell: str) -> bool:
-    """1,234 is over a thousand in one country and just over one in another."""
+    """1,234 or 1.234 is over a thousand in one country and just over one in another."""
     return bool(_EITHER.fullmatch(cell.strip()))
 
 

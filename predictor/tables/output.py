@@ -6,14 +6,12 @@ from typing import Any
 from predictor.models.base import OUTPUTS
 from predictor.scoring import FIELDS
 from predictor.tables.cells import is_missing, may_be_thousands, parse_number
+from predictor.tables.limits import MAX_REPEATED_CHARACTERS
 from predictor.tables.passages import Corpus, Entry
 from predictor.tables.results import Result, ScoredBlock
 
 Columns = dict[str, type]
 """Each column's name and type. Any cell may also be None."""
-
-MAX_REPEATED_CHARACTERS = 2_000
-"""A longer cell stands only in its text's first row; repeating it for each word is quadratic."""
 
 _SCORES: Columns = {f"pred_{name}": float for name in OUTPUTS}
 _COVARIATES: Columns = {"word_length": int, "word_zipf": float, "word_ipa": str}

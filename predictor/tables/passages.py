@@ -12,7 +12,14 @@ import regex
 from predictor.errors import InputError
 from predictor.languages import language_key
 from predictor.tables.cells import name_key, parse_number, plain_id
-from predictor.tables.limits import DEFAULT_LIMITS, MAX_TEXT_ROWS, Limits
+from predictor.tables.limits import (
+    CELL_WEIGHT,
+    DEFAULT_LIMITS,
+    MAX_REPEATED_CHARACTERS,
+    MAX_TEXT_ROWS,
+    WEIGHT_A_WORD,
+    Limits,
+)
 from predictor.tables.reading import Table
 from predictor.tables.roles import ROLES, check_roles
 
@@ -126,8 +133,17 @@ class Corpus:
     def _scan(self, limits: Limits) -> list[int]:
         last_rows: dict[int, int] = {}
         sizes: dict[int, int] = {}
+        weight = 0
         for index, (line, cells) in enumerate(self.table.rows()):
-            self.words += self._words(cells)
+            self.words += (words := self._words(cells))
+            weight += words * CELL_WEIGHT * len(cells)
+            if words > 1:
+                weight += words * sum(n for n in map(len, cells) if n <= MAX_REPEATED_CHARACTERS)
+            if weight > WEIGHT_A_WORD * limits.words:
+                raise InputError(
+                    f"{self.table.name}, line {line}: with its columns repeated for every word, "
+                    "the result would be too large. Remove columns, or split it up."
+                )
             if self.words > limits.words:
                 raise InputError(
                     f"{self.table.name}, line {line}: the table is over the limit of "

@@ -67,3 +67,9 @@ def test_readers_are_averaged_and_skips_left_out_before_comparing(insights):
     assert model["mae_ms"] == pytest.approx(np.abs(predicted - means).mean(), abs=0.1)
     line = np.polyval(np.polyfit(letters, means, 1), letters)
     assert length["fitted_mae_ms"] == pytest.approx(np.abs(line - means).mean(), abs=0.1)
+
+
+def test_an_observed_time_that_may_be_grouped_is_not_guessed(score):
+    rows = score("word;TRT\nDogs;210,5\nbark;1.300\nloudly.;1,300\n", "--language", "en")
+    assert [bool(row["residual_ms"]) for row in rows] == [True, False, False]
+    assert "not clearly a time" in rows[1]["pred_note"]

@@ -175,3 +175,10 @@ def test_a_full_disk_is_named(command, write):
     table = write("text\nDogs bark.\n")
     status, _, errors = command("score", table, "--predictor", "forest", "-o", "/dev/full")
     assert (status, "No space left" in errors) == (1, True)
+
+
+def test_a_small_file_with_a_huge_result_is_refused(refusal):
+    wide = ",".join(["word", *(f"c{n}" for n in range(1999))]) + "\n" + "a\n" * 200
+    wordy = "text,a,b,c\n" + ",".join(["a " * 500, *["x" * 2000] * 3]) + "\n"
+    for table in (wide, wordy):
+        assert "too large" in refusal(table, "--max-words", "600")
