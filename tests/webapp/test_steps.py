@@ -176,6 +176,12 @@ def test_model_versions_never_mix(queue):
     assert "model was replaced" in read_update(job.pk, 0)["error"]
 
 
+def test_a_job_deleted_as_a_worker_picks_it_up_is_passed_over(queue):
+    job = paste()
+    steps.delete(job.pk)
+    assert tasks._model_for(job, PASTES) is None
+
+
 def test_a_job_waits_while_its_predictor_loads(queue):
     job = paste(predictor="adapter")
     queue.drain()

@@ -5,7 +5,13 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from asgiref.sync import markcoroutinefunction
-from django.core.exceptions import BadRequest, DisallowedHost, PermissionDenied, SuspiciousOperation
+from django.core.exceptions import (
+    BadRequest,
+    DisallowedHost,
+    ObjectDoesNotExist,
+    PermissionDenied,
+    SuspiciousOperation,
+)
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse, UnreadablePostError
 from django.http.multipartparser import MultiPartParserError
 from django.template.loader import render_to_string
@@ -57,7 +63,7 @@ def refusal_for(error: Exception) -> Refusal:
         return Refusal(503, str(error), 10)
     if isinstance(error, DwellmapError):
         return Refusal(500, str(error))
-    if isinstance(error, Http404):
+    if isinstance(error, Http404 | ObjectDoesNotExist):
         return Refusal(404, "If this was a result or a room, it has expired or been deleted.")
     if isinstance(error, PermissionDenied):
         return Refusal(403, str(error))

@@ -112,7 +112,9 @@ def _model_for(job: Job, queue: str) -> Model | None:
         usable = Job.objects.filter(Q(model_version="") | Q(model_version=version), pk=job.pk)
         if job.model_version == version or usable.update(model_version=version):
             return model
-        job.refresh_from_db()
+        if not (now := Job.objects.filter(pk=job.pk).first()):  # Deleted meanwhile.
+            return None
+        job = now
 
     others = reports(job.predictor)
     if any(r["state"] == "ready" and job.model_version in ("", r["version"]) for r in others):
