@@ -1,10 +1,7 @@
 import re
 
-from tests.support.needs import program
-
 
 def test_the_benchmark_measures_real_processes(compiled, redis, postgres, command):
-    program("chromium", "chromium-browser", "google-chrome")
     sizes = ("--words", 2000, "--sockets", 4, "--load-seconds", 2)
     status, out, _ = command("bench", "stages", "accuracy", "room", "load", *sizes)
     figures = dict(re.findall(r"^ +(\S.*?)  +([\d,.e-]+) ", out, re.MULTILINE))
