@@ -42,8 +42,8 @@ SECURE_REDIRECT_EXEMPT = ["^live$", "^ready$"]
 
 DEBUG = False
 SECRET_KEY = env.text("DWELLMAP_SECRET_KEY") or env.generated_secret(DATA_DIR / "secret-key")
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
-ALLOWED_HOSTS += env.hosts("DWELLMAP_ALLOWED_HOSTS")
+OWN_HOSTS = ("localhost", "127.0.0.1", "[::1]")
+ALLOWED_HOSTS = [*OWN_HOSTS, *env.hosts("DWELLMAP_ALLOWED_HOSTS")]
 # In JSON, one character may take twelve bytes.
 DATA_UPLOAD_MAX_MEMORY_SIZE = 12 * MAX_PASTE_CHARACTERS + 100_000
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 2_100

@@ -113,6 +113,9 @@ def test_storage_sockets_and_codes_have_limits(tmp_path, forest_only, visitor):
             "600",
         )
 
+        full = greedy.post("/classroom", data={"text": "Dogs bark."})
+        assert (full.status_code, full.headers["Retry-After"]) in ((429, "600"), (503, "600"))
+
         guesser = visitor(site)
         assert [guesser.get(f"/rooms/WRONG{n}").status_code for n in range(11)] == [404] * 10 + [
             429

@@ -54,6 +54,10 @@ def find_own(code: str, client: Client) -> Room | None:
     return Room.kept().filter(inside, code=code).first() if client.is_browser else None
 
 
+def lectures(client: Client, room: Room) -> bool:
+    return room.session == client.session
+
+
 def join(code: str, client: Client) -> Room | None:
     if room := find_own(code, client):
         return room

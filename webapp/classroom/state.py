@@ -12,11 +12,12 @@ from webapp.classroom import rooms
 from webapp.database import patient_query
 from webapp.display.results import Shown
 from webapp.hints import hints
+from webapp.jobs.updates import GONE
 from webapp.models import Room
 
 State = dict[str, Any]
 
-_CLOSED: State = {"state": "gone", "last": True}
+_CLOSED: State = {"state": GONE, "last": True}
 _BETWEEN_READS_SECONDS = 0.1
 
 

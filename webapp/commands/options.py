@@ -31,12 +31,6 @@ def add_model_option(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_exact_option(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--exact", action="store_true", help="run the adapter in full precision, which is slower"
-    )
-
-
 def add_output_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-o", "--out", type=Path, help="write here, not to standard output")
 

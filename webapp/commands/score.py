@@ -23,7 +23,6 @@ from predictor.tables.writing import FORMATS, PLAIN_CSV, Format
 from webapp.commands.options import (
     Commands,
     add_command,
-    add_exact_option,
     add_model_option,
     add_output_option,
     output,
@@ -38,7 +37,9 @@ def add_commands(commands: Commands) -> None:
     parser.add_argument("--predictor", choices=PREDICTORS, default=PREDICTORS[0])
     parser.add_argument("--language", metavar="CODE", help="for rows that name none")
     add_model_option(parser)
-    add_exact_option(parser)
+    parser.add_argument(
+        "--exact", action="store_true", help="run the adapter in full precision, which is slower"
+    )
     parser.add_argument(
         "--processes",
         type=int,

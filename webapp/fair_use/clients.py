@@ -5,13 +5,13 @@ import secrets
 from dataclasses import dataclass
 from typing import Any
 
+from django.conf import settings
 from django.core.signing import BadSignature, Signer
 from django.http import HttpRequest, parse_cookie
 from django.http.request import split_domain_port
 from django.utils.crypto import salted_hmac
 
 COOKIE = "dwellmap_session"
-OWN_HOSTS = ("localhost", "127.0.0.1", "[::1]")
 
 Scope = dict[str, Any]
 
@@ -53,7 +53,7 @@ def identify(scope: Scope) -> Client:
     except BadSignature:
         session = ""
     proxied = "x-forwarded-for" in headers or "forwarded" in headers
-    own_host = split_domain_port(headers.get("host", ""))[0] in OWN_HOSTS
+    own_host = split_domain_port(headers.get("host", ""))[0] in settings.OWN_HOSTS
     return Client(
         session=_hashed(session or network),
         address=_hashed(network),

@@ -1,6 +1,8 @@
 """A paste, from the text as sent to its numbered chunks of scores."""
 
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import fields
 from datetime import timedelta
 from itertools import accumulate, pairwise
@@ -82,29 +84,35 @@ def plan(job: Job, step: Step, model: Model) -> None:
         place = {"kind": Step.Kind.SCORE, "number": number + 1, "queue": PASTES}
         return Step(job=job, **place, words=len(spans[number]), done=done, data=pack(data))
 
-    own = min(len(chunks), 2 if first < later else 1)
-    for n in range(own):
-        words = place_words(text, spans[n], score_sentences(model, chunks[n]))
+    @contextmanager
+    def storing(number: int) -> Iterator[None]:
+        """Score a chunk, and open the transaction that stores it."""
+        words = place_words(text, spans[number], score_sentences(model, chunks[number]))
         WORDS.labels(job.predictor).inc(len(words))
-        scored = as_step(n, words, done=True)
-        rest = [
-            as_step(m, {"spans": spans[m], "sentences": list(map(_as_tuple, chunks[m]))})
-            for m in (range(own, len(chunks)) if n == own - 1 else ())
-        ]
+        scored = as_step(number, words, done=True)
         with steps.holding(
             step,
             language=prepared.language.code,
             total_words=len(prepared.spans),
-            done_words=sum(map(len, spans[: n + 1])),
+            done_words=sum(map(len, spans[: number + 1])),
             size=_stored_bytes(text, len(prepared.spans)),
         ):
             Step.objects.bulk_create([scored], ignore_conflicts=True)
-            if rest:
-                steps.add_steps(rest)
-            if n == own - 1:
-                steps.finish(job, step)
-        if n < own - 1:
-            time.sleep(_HEAD_START_SECONDS)
+            yield
+
+    last_here = int(first < later and len(chunks) > 1)
+    if last_here:
+        with storing(0):
+            pass
+        time.sleep(_HEAD_START_SECONDS)
+    queued = [
+        as_step(n, {"spans": spans[n], "sentences": list(map(_as_tuple, chunks[n]))})
+        for n in range(last_here + 1, len(chunks))
+    ]
+    with storing(last_here):
+        if queued:
+            steps.add_steps(queued)
+        steps.finish(job, step)
 
 
 def score(job: Job, step: Step, model: Model) -> None:

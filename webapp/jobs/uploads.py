@@ -31,7 +31,7 @@ from webapp.models import FilePart, Job, Step, Upload, pack, printable, unpack
 PREVIEW_ROWS = 8
 _UNFINISHED_HOURS = 1
 """A file whose storing was cut short has no link, and nobody could delete it."""
-_BYTES_A_WORD = 8
+_FILE_BYTES_A_WORD = 8
 _PART_BYTES = 2**20
 _DIGESTS_A_QUERY = 900
 
@@ -91,7 +91,10 @@ def start(
     job.fault = job.error = job.model_version = ""
     # Estimates, which count towards the client's share until the file has been read.
     size = file_bytes(job)
-    job.done_words, job.total_words = 0, min(size // _BYTES_A_WORD, settings.UPLOAD_LIMITS.words)
+    job.done_words, job.total_words = (
+        0,
+        min(size // _FILE_BYTES_A_WORD, settings.UPLOAD_LIMITS.words),
+    )
     job.size = size + quotas.BYTES_A_WORD * job.total_words
     upload.roles = list(roles)
     upload.save()

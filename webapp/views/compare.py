@@ -5,7 +5,6 @@ from typing import Any
 
 from asgiref.sync import sync_to_async
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import render
 
 from predictor import PREDICTORS, DwellmapError
 from webapp.classroom.lessons import LESSONS
@@ -14,7 +13,7 @@ from webapp.display.results import Shown
 from webapp.display.scales import DEFAULT_MEASURE
 from webapp.fair_use.clients import client_of
 from webapp.views.endpoints import endpoint
-from webapp.views.refusals import refusal_for
+from webapp.views.refusals import form_page, refusal_for
 from webapp.views.scoring import Choice, chosen_measure, scored, scored_example
 
 _EDIT = (
@@ -54,10 +53,9 @@ async def page(request: HttpRequest, lesson: str | None = None) -> HttpResponse:
             "choices": choices,
             "comparison": compare(*found) if len(found) == 2 else None,
             "posted": request.method == "POST",
-            "problem": refusal and refusal.with_wait,
         }
         template = "parts/comparison.html" if "part" in request.GET else "compare.html"
-        return render(request, template, context | more, status=refusal and refusal.status)
+        return form_page(request, template, context | more, refusal)
 
     return await sync_to_async(respond)()
 

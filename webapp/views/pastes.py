@@ -25,7 +25,7 @@ from webapp.jobs.answers import answer, choose_model
 from webapp.jobs.updates import Update, all_words, read_update, watch
 from webapp.models import Job, printable, unpack
 from webapp.views.endpoints import endpoint, find_job, paste_fields, whole_number
-from webapp.views.refusals import refusal_for
+from webapp.views.refusals import Refusal, form_page, refusal_for
 from webapp.views.scoring import Choice, chosen_measure, scored, scored_example
 
 _FIRST_CHUNK_SECONDS = 1.0
@@ -42,9 +42,7 @@ async def home(request: HttpRequest) -> HttpResponse:
     try:
         shown = await scored(choice, client_of(request), measure)
     except DwellmapError as error:
-        refusal = refusal_for(error)
-        response = await sync_to_async(_page)(request, choice, None, problem=refusal.with_wait)
-        return HttpResponse(response.content, status=refusal.status, headers=refusal.headers)
+        return await sync_to_async(_page)(request, choice, None, refusal_for(error))
     return await sync_to_async(_page)(request, choice, shown, measure=measure)
 
 
@@ -64,10 +62,16 @@ def result(request: HttpRequest, token: str) -> HttpResponse:
     return _page(request, choice, shown, job=job, problem=job.error)
 
 
-def _page(request: HttpRequest, choice: Choice, shown: Shown | None, **more: Any) -> HttpResponse:
+def _page(
+    request: HttpRequest,
+    choice: Choice,
+    shown: Shown | None,
+    refusal: Refusal | None = None,
+    **more: Any,
+) -> HttpResponse:
     examples = [(LANGUAGES[code], text) for code, text in EXAMPLES.items()]
     context = {"choice": choice, "shown": shown, "examples": examples, **more}
-    return render(request, "paste.html", context)
+    return form_page(request, "paste.html", context, refusal)
 
 
 @endpoint("POST")
@@ -137,8 +141,7 @@ def share(request: HttpRequest) -> HttpResponse:
 @endpoint("POST")
 async def as_csv(request: HttpRequest) -> HttpResponse:
     update = (await scored(Choice.posted(request.POST), client_of(request))).update
-    words = [word | {"text": printable(word["text"])} for word in update["words"]]
-    file, rows = io.BytesIO(), word_rows(words, update["language"], update["model"])
+    file, rows = io.BytesIO(), word_rows(update["words"], update["language"], update["model"])
     await sync_to_async(FORMATS["csv"].write)(WORD_COLUMNS, rows, file)
     named = {"Content-Disposition": 'attachment; filename="dwellmap.csv"'}
     return HttpResponse(file.getvalue(), FORMATS["csv"].media_type, headers=named)

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from asgiref.sync import markcoroutinefunction
 from django.core.exceptions import (
@@ -14,6 +14,7 @@ from django.core.exceptions import (
 )
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse, UnreadablePostError
 from django.http.multipartparser import MultiPartParserError
+from django.shortcuts import render
 from django.template.loader import render_to_string
 
 from predictor import DwellmapError, InputError, ModelUnavailableError
@@ -79,6 +80,16 @@ def refusal_for(error: Exception) -> Refusal:
         return Refusal(503, "The site's database cannot be reached.", 5)
     logger.error("A request failed", exc_info=error)
     return Refusal(500, "Something went wrong on our side.")
+
+
+def form_page(
+    request: HttpRequest, template: str, context: dict[str, Any], refusal: Refusal | None
+) -> HttpResponse:
+    """A page whose form may have been refused. It still holds what was typed."""
+    if refusal is None:
+        return render(request, template, context)
+    page = render_to_string(template, context | {"problem": refusal.with_wait}, request)
+    return HttpResponse(page, status=refusal.status, headers=refusal.headers)
 
 
 def refuse(request: HttpRequest, exception: Exception) -> HttpResponse:

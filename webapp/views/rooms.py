@@ -19,11 +19,11 @@ from webapp.classroom.lessons import LESSONS
 from webapp.classroom.state import read_state
 from webapp.database import query
 from webapp.examples import EXAMPLES
-from webapp.fair_use.clients import OWN_HOSTS, client_of
+from webapp.fair_use.clients import client_of
 from webapp.fair_use.quotas import admit_storage
 from webapp.models import Room
 from webapp.views.endpoints import endpoint, json_object
-from webapp.views.refusals import refusal_for
+from webapp.views.refusals import form_page, refusal_for
 from webapp.views.scoring import Choice, scored
 
 _NO_COOKIE = "A room needs its one cookie to tell browsers apart. Allow cookies for this site."
@@ -48,11 +48,8 @@ async def classroom(request: HttpRequest) -> HttpResponse:
         "lessons": LESSONS,
         "choice": choice,
         "own_rooms": await query(lambda: list(own[:5])) if client.is_browser else [],
-        "problem": refusal and refusal.with_wait,
     }
-    return await sync_to_async(render)(
-        request, "classroom.html", context, None, refusal and refusal.status
-    )
+    return await sync_to_async(form_page)(request, "classroom.html", context, refusal)
 
 
 @require_safe
@@ -73,13 +70,13 @@ def room(request: HttpRequest, code: str) -> HttpResponse:
     if found is None:
         problem = "There is no open room with this code. Check it, and try again."
         return render(request, "join.html", {"problem": problem, "code": code}, status=404)
-    if found.session != client.session:
+    if not rooms.lectures(client, found):
         picks = found.students.filter(session=client.session).values_list("picks", flat=True)
         own = {"round": found.round, "picks": picks.first() or []}
         return render(request, "student.html", {"room": found, "own": own})
 
     site = f"{request.scheme}://{request.get_host()}"
-    only_here = split_domain_port(request.get_host())[0] in OWN_HOSTS
+    only_here = split_domain_port(request.get_host())[0] in settings.OWN_HOSTS
     if only_here and settings.NETWORK_URLS:
         site, only_here = settings.NETWORK_URLS[0], False
     qr = segno.make(site + reverse("room", args=[found.code]), micro=False)
@@ -93,7 +90,9 @@ def room(request: HttpRequest, code: str) -> HttpResponse:
 @endpoint("GET")
 async def updates(request: HttpRequest, code: str) -> JsonResponse:
     found = await query(_own, request, code)
-    return JsonResponse(await query(read_state, found.pk, _lectures(request, found)))
+    return JsonResponse(
+        await query(read_state, found.pk, rooms.lectures(client_of(request), found))
+    )
 
 
 @endpoint("POST")
@@ -106,7 +105,7 @@ async def picks(request: HttpRequest, code: str) -> HttpResponse:
 @endpoint("POST")
 async def steer(request: HttpRequest, code: str) -> HttpResponse:
     found, action = await query(_own, request, code), request.POST.get("action")
-    if not _lectures(request, found):
+    if not rooms.lectures(client_of(request), found):
         raise PermissionDenied("Only the browser that opened this room can steer it.")
     if action in ("reveal", "hide"):
         await query(rooms.reveal, found.pk, action == "reveal")
@@ -126,7 +125,3 @@ def _own(request: HttpRequest, code: str) -> Room:
     if found is None:
         raise Http404
     return found
-
-
-def _lectures(request: HttpRequest, found: Room) -> bool:
-    return found.session == client_of(request).session

@@ -12,7 +12,7 @@ from django.conf import settings
 from django.http import Http404
 from django.http.request import split_domain_port, validate_host
 
-from webapp.classroom.rooms import find_own
+from webapp.classroom.rooms import find_own, lectures
 from webapp.classroom.state import watch_room
 from webapp.database import UNREACHABLE, query
 from webapp.display.results import page_update
@@ -98,4 +98,4 @@ class RoomSocket(Socket):
         room = await query(find_own, route["code"], client)
         if room is None:
             raise Http404
-        return watch_room(room.pk, room.session == client.session)
+        return watch_room(room.pk, lectures(client, room))

@@ -88,7 +88,7 @@ def texts(request: HttpRequest, token: str) -> HttpResponse:
 @endpoint("GET")
 def text(request: HttpRequest, token: str, number: int) -> JsonResponse:
     """One text of a table, in the shape that the heatmap draws."""
-    scored = find_job(token, Job.Kind.TABLE).texts.filter(number=min(number, 2**31 - 1)).first()
+    scored = find_job(token, Job.Kind.TABLE).texts.filter(number=number).first()
     if scored is None or not scored.language:
         raise Http404
     result = Result.from_bytes(bytes(scored.result))
