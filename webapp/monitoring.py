@@ -4,7 +4,8 @@ import contextlib
 import socket
 import threading
 from collections.abc import Callable, Iterator
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
+from socketserver import ThreadingTCPServer
 
 from django.db import connection
 from django.db.models import Count, F, Sum
@@ -81,7 +82,8 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 def start_monitor(host: str, port: int) -> None:
-    class Server(ThreadingHTTPServer):
+    class Server(ThreadingTCPServer):  # HTTPServer would ask DNS for this machine's name.
+        allow_reuse_address = daemon_threads = True
         address_family = socket.AF_INET6 if ":" in host else socket.AF_INET
 
     try:

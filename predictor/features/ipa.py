@@ -1,10 +1,12 @@
 """Transcribes words into the International Phonetic Alphabet."""
 
+import contextlib
 import re
 import threading
 import unicodedata
 from collections.abc import Callable
 from functools import cache
+from pathlib import Path
 from unittest import mock
 
 import regex
@@ -71,4 +73,9 @@ def _espeak(voice: str) -> Callable[[str], str]:
     EspeakWrapper.set_library(espeakng_loader.get_library_path())
     EspeakWrapper.set_data_path(espeakng_loader.get_data_path())
     backend = EspeakBackend(voice, language_switch="remove-flags")
+    # phonemizer loads a temporary copy of the library, which it removes only on a normal exit.
+    scratch = Path(backend._espeak._espeak._tempdir)
+    with contextlib.suppress(OSError):  # Windows keeps a loaded library's file.
+        (scratch / backend._espeak.library_path.name).unlink()
+        scratch.rmdir()
     return lambda word: "".join(backend.phonemize([word], strip=True))

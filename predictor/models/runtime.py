@@ -4,6 +4,9 @@ from pathlib import Path
 
 import onnxruntime
 
+# For Windows' own event tracing, and for a program that imported ONNX Runtime before Dwellmap.
+onnxruntime.disable_telemetry_events()
+
 
 def open_session(model: bytes | Path) -> onnxruntime.InferenceSession:
     """On one thread. Whole batches run side by side, which is quicker than sharing each one."""
