@@ -73,7 +73,7 @@ def predict(
     return {
         "language": prepared.language.code,
         "tier": prepared.language.tier,
-        "model": loaded.manifest.version,
+        "model": loaded.version,
         "words": place_words(text, prepared.spans, score_sentences(loaded, prepared.sentences)),
     }
 

@@ -6,6 +6,7 @@ from typing import Any
 import dj_database_url
 
 from predictor import InputError
+from predictor.models.gpu import device_setting
 from predictor.tables.limits import DEFAULT_LIMITS, Limits
 from predictor.threads import thread_count
 from webapp import environment as env
@@ -30,7 +31,9 @@ TRUSTED_PROXIES = env.networks("DWELLMAP_TRUSTED_PROXIES")
 MONITOR_ADDRESS = env.address("DWELLMAP_MONITOR_ADDRESS")
 NETWORK_URLS: list[str] = []
 """Where other machines reach this server. `serve` fills it in."""
-thread_count()  # Read by the library. A bad value should stop start-up, not the first paste.
+# The library reads these two. A bad value should stop start-up, not the first paste.
+thread_count()
+device_setting()
 
 HTTPS = env.switch("DWELLMAP_HTTPS")
 if HTTPS and not TRUSTED_PROXIES:

@@ -1,5 +1,6 @@
 """Estimated concreteness and imageability, looked up in a table that ships with the weights."""
 
+import io
 import zlib
 from functools import cache
 from pathlib import Path
@@ -30,8 +31,14 @@ def norms(word: str, code: str) -> tuple[float, ...]:
 
 
 @cache
+def table_bytes() -> bytes:
+    """The table's file, read once so that a process keeps to the one that its versions name."""
+    return TABLE.read_bytes()
+
+
+@cache
 def _table(code: str) -> dict[int, tuple[float, ...]]:
-    with np.load(TABLE) as table:
+    with np.load(io.BytesIO(table_bytes())) as table:
         keys, ratings = table[f"{code}.keys"], table[f"{code}.ratings"] / STEPS_A_POINT
     # Backwards, so that of two words with one key the first counts.
     return dict(zip(keys[::-1].tolist(), map(tuple, ratings[::-1].tolist()), strict=True))

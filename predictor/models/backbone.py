@@ -4,7 +4,6 @@ import contextlib
 import hashlib
 import logging
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 
 from predictor.errors import ModelUnavailableError
@@ -12,6 +11,7 @@ from predictor.errors import ModelUnavailableError
 logger = logging.getLogger(__name__)
 
 _FILES = ("config.json", "tokenizer.json", "model.safetensors")
+_digests: dict[tuple[Path, int], str] = {}
 
 
 @dataclass(frozen=True)
@@ -51,8 +51,7 @@ class Backbone:
     def _checked(self, folder: Path) -> Path:
         """The download checks only sizes, and damaged weights would load and give wrong numbers."""
         for name, expected in zip(_FILES, _SHA_256.get(self.revision, ()), strict=False):
-            path = folder / name
-            if _digest(path, path.stat().st_mtime_ns) != expected:
+            if _remembered_digest(folder / name) != expected:
                 for file in (folder / each for each in _FILES):
                     with contextlib.suppress(OSError):
                         file.resolve().unlink()
@@ -62,6 +61,11 @@ class Backbone:
                     "been deleted, and the next try downloads it again."
                 )
         return folder
+
+    def local_digests(self) -> list[str]:
+        """The digests of a folder's files, which have no revision to name them."""
+        paths = [Path(self.source, name) for name in _FILES]
+        return [_remembered_digest(path) for path in paths if path.is_absolute()]
 
     def progress(self) -> float:
         """The share of the download that has arrived."""
@@ -75,10 +79,17 @@ class Backbone:
         return min(arrived / self.download_bytes, 1.0) if self.download_bytes else 0.0
 
 
-@cache
-def _digest(path: Path, changed: int) -> str:
+def file_digest(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _remembered_digest(path: Path) -> str:
+    """A file's digest, worked out again only when the file has changed."""
+    key = path, path.stat().st_mtime_ns
+    if key not in _digests:
+        _digests[key] = file_digest(path)
+    return _digests[key]
 
 
 def _cause(error: Exception) -> str:

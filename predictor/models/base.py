@@ -3,7 +3,6 @@
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from functools import cache
 from importlib import import_module
 from pathlib import Path
 
@@ -11,7 +10,7 @@ import numpy as np
 
 from predictor.errors import InputError
 from predictor.features.matrix import feature_matrix
-from predictor.models.folder import SHIPPED, feature_columns, read_manifest
+from predictor.models.folder import SHIPPED, feature_columns, folder_stamp, read_manifest
 from predictor.models.measures import BOUNDS, FIX_PROB, MEASURES, TRT
 from predictor.text.sentences import Sentence
 from predictor.threads import Pending
@@ -23,9 +22,21 @@ OUTPUTS = (*MEASURES, "expected_ms", *BOUNDS)
 
 
 class Model(ABC):
+    precision = ""
+    """Names the arithmetic where it is not the predictor's usual one, as it moves the numbers."""
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.manifest = read_manifest(folder)
+
+    @property
+    def version(self) -> str:
+        """What results name as their model."""
+        return "-".join(filter(None, (self.manifest.version, self.precision)))
+
+    def free_gpu_bytes(self) -> int | None:
+        """The memory left on the card that the model runs on, or None if it runs on the CPU."""
+        return None
 
     @abstractmethod
     def _begin(self, sentences: Sequence[Sentence], features: np.ndarray) -> Pending[np.ndarray]:
@@ -70,19 +81,21 @@ def model_folder(predictor: str, models: Path | str | None = None) -> Path:
 
 
 _loading = {name: threading.Lock() for name in PREDICTORS}
+_loaded: dict[tuple[Path, bool], tuple[object, Model]] = {}
+"""By folder and exactness: each model, after the stamp of the files that it was loaded from."""
 
 
 def load_model(predictor: str, models: Path | str | None = None, exact: bool = False) -> Model:
-    """Loaded once a process. `models` is a folder that `dwellmap train` wrote.
+    """The model that a folder holds now, loaded again only if its files have changed.
 
-    `exact` asks for full precision, in place of the fastest form that agrees with it.
+    `models` is a folder that `dwellmap train` wrote. `exact` asks for full precision, in place of
+    the fastest form that agrees with it.
     """
     folder = model_folder(predictor, models)
+    key = folder, exact
     with _loading[predictor]:
-        return _load(folder, exact)
-
-
-@cache
-def _load(folder: Path, exact: bool) -> Model:
-    model: Model = import_module(f"predictor.models.{folder.name}").Predictor(folder, exact)
-    return model
+        # A loop, since a folder that is replaced while it loads gives parts of two models.
+        while (stamp := folder_stamp(folder)) != _loaded.get(key, [False])[0]:
+            kind = import_module(f"predictor.models.{predictor}").Predictor
+            _loaded[key] = stamp, kind(folder, exact)
+        return _loaded[key][1]

@@ -38,6 +38,7 @@ def model_card(predictor: str, models: Path | str | None = None) -> dict[str, An
     return {
         "predictor": predictor,
         "version": manifest.version,
+        "trained_as": manifest.trained_as or manifest.version,
         "trained": [row for row in rows if row["corpora"]],
         "untrained": [row["language"] for row in rows if not row["corpora"]],
     }

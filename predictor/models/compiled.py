@@ -5,6 +5,7 @@
 
 import contextlib
 import hashlib
+import logging
 import os
 import shutil
 import subprocess
@@ -19,17 +20,19 @@ import platformdirs
 from filelock import FileLock
 
 from predictor.errors import ModelUnavailableError
-from predictor.models.pieces import Batch, Piecer, batches, in_word_order
+from predictor.models.backbone import file_digest
+from predictor.models.pieces import TOKENIZER, Batch, Piecer, batches, in_word_order
 from predictor.models.runtime import open_session
 from predictor.text.sentences import Sentence
 from predictor.threads import Pending, begin, thread_count
+
+logger = logging.getLogger(__name__)
 
 NETWORK, EMBEDDINGS = "network.onnx", "embeddings.npy"
 REFUSED = 3
 """The status with which `export.py` ends when the last line that it printed is for the user."""
 
-_RECIPE = 1
-"""Raise this when `export.py` changes what it makes."""
+_CHECKSUMS = "checksums"
 _OTHERS_KEPT = 3
 _BATCH_PIECES = (48, 256)
 
@@ -69,7 +72,7 @@ def inputs(embeddings: np.ndarray, batch: Batch, features: np.ndarray) -> dict[s
 def cached_at(version: str) -> Path:
     """Where the compiled form of a model version is, or will be."""
     cache = os.environ.get("DWELLMAP_CACHE_DIR") or platformdirs.user_cache_dir("dwellmap", False)
-    made_from = f"{version} {_RECIPE} {onnxruntime.__version__}"
+    made_from = f"{version} {onnxruntime.__version__}"
     return (
         Path(cache).expanduser() / f"network-{hashlib.sha256(made_from.encode()).hexdigest()[:16]}"
     )
@@ -87,14 +90,17 @@ def load_compiled(model: Path, version: str) -> CompiledNetwork:
         with FileLock(folder.with_suffix(".lock")):
             if network := _opened(folder):
                 return network
+            if folder.exists():
+                logger.warning("The adapter's cached fast form is damaged, and is built again.")
             for stale in folder.parent.glob(f"{folder.name}*/"):
                 shutil.rmtree(stale)
             by_use = sorted(folder.parent.glob("network-*/"), key=os.path.getmtime, reverse=True)
             for unused in by_use[_OTHERS_KEPT:]:
                 shutil.rmtree(unused, ignore_errors=True)
             with tempfile.TemporaryDirectory(prefix=folder.name, dir=folder.parent) as scratch:
-                _export(model, Path(scratch, "draft"))
-                Path(scratch, "draft").rename(folder)
+                _export(model, draft := Path(scratch, "draft"))
+                (draft / _CHECKSUMS).write_bytes(_checksums(draft, folder.name))
+                draft.rename(folder)
     except OSError as error:
         raise ModelUnavailableError(unwritable(error)) from error
     return CompiledNetwork(folder)
@@ -106,16 +112,23 @@ def unwritable(error: OSError) -> str:
 
 
 def _opened(folder: Path) -> CompiledNetwork | None:
+    """The cached network, if it is as it was built. Damaged weights would load without an error."""
     try:
-        return CompiledNetwork(folder)
+        is_whole = (folder / _CHECKSUMS).read_bytes() == _checksums(folder, folder.name)
+        return CompiledNetwork(folder) if is_whole else None
     except Exception:  # Neither tokenizers' errors nor ONNX Runtime's have a narrower base.
         return None
+
+
+def _checksums(folder: Path, built_for: str) -> bytes:
+    digests = [file_digest(folder / name) for name in (NETWORK, EMBEDDINGS, TOKENIZER)]
+    return " ".join([built_for, *digests]).encode()
 
 
 def _export(model: Path, out: Path) -> None:
     """In a process of its own, which takes torch's time and memory with it."""
     command = [sys.executable, "-P", "-m", "predictor.models.export", str(model), str(out)]
-    paths = {"PYTHONPATH": os.pathsep.join(filter(None, sys.path)), "CUDA_VISIBLE_DEVICES": "-1"}
+    paths = {"PYTHONPATH": os.pathsep.join(filter(None, sys.path)), "DWELLMAP_DEVICE": "cpu"}
     ended = subprocess.run(
         command, env=os.environ | paths, stdin=subprocess.DEVNULL, capture_output=True, text=True
     )

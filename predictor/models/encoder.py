@@ -9,6 +9,7 @@ import adapters
 import torch
 import transformers
 from torch import Tensor, nn
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from predictor.errors import ModelUnavailableError
 from predictor.models.backbone import Backbone
@@ -21,6 +22,8 @@ Pooling = Literal["mean", "first"]
 TASK = "reading"
 LANGUAGE = "language"
 BATCH_PIECES = {"cpu": 1024, "cuda": 32768}
+_ATTENTION = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
+"""All but cuDNN's, which builds a plan for each new shape, and few batches have the same."""
 
 # It reports the layers that we leave out on purpose as if that were a fault.
 transformers.logging.set_verbosity_error()
@@ -30,18 +33,21 @@ logging.getLogger("adapters").setLevel(logging.ERROR)
 class Encoder(nn.Module):
     """Each predictor has its own, as a model's active adapters are state that callers share."""
 
-    def __init__(self, backbone: Backbone, layers: int | None, pooling: Pooling = "mean") -> None:
+    def __init__(
+        self, backbone: Backbone, layers: int | None, pooling: Pooling = "mean", half: bool = False
+    ) -> None:
         super().__init__()
         folder = backbone.fetch()
         self.piecer = Piecer(folder)
         self.pooling = pooling
         self.device = pick_device()
+        self._dtype = torch.float16 if half else torch.float32
         depth = {"num_hidden_layers": layers} if layers else {}
         self.model = transformers.AutoModel.from_pretrained(
             folder, add_pooling_layer=False, use_safetensors=True, **depth
         )
         adapters.init(self.model)
-        self.model.requires_grad_(False).eval().to(self.device)
+        self.model.requires_grad_(False).eval().to(self.device, self._dtype)
 
     @property
     def hidden_size(self) -> int:
@@ -65,7 +71,7 @@ class Encoder(nn.Module):
             stack.append(name)
         self.model.train_adapter(TASK)
         self.model.set_active_adapters(adapters.Stack(*stack))
-        self.model.eval().to(self.device)
+        self.model.eval().to(self.device, self._dtype)
 
     def _load_adapter(self, source: Path | str, name: str) -> None:
         try:
@@ -79,7 +85,8 @@ class Encoder(nn.Module):
         self.model.save_adapter(str(folder), TASK, use_safetensors=True)
 
     def piece_states(self, piece_ids: Tensor, mask: Tensor) -> Tensor:
-        states: Tensor = self.model(piece_ids, mask).last_hidden_state
+        with sdpa_kernel(_ATTENTION):
+            states: Tensor = self.model(piece_ids, mask).last_hidden_state
         return states
 
     def tensors(self, batch: Batch) -> list[Tensor]:

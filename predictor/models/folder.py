@@ -1,6 +1,5 @@
 """A trained predictor on disk: `model.json` beside files that hold only numbers."""
 
-import hashlib
 import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import Any
 from predictor.errors import ModelUnavailableError
 from predictor.features.matrix import FEATURES
 from predictor.models.measures import Level, Margin
+from predictor.models.version import model_version, weight_files
 
 FORMAT = 1
 SHIPPED = Path(__file__).parent.parent / "weights"
@@ -30,7 +30,9 @@ class Manifest:
     """The key of the level that each language is reported on."""
     settings: dict[str, Any]
     version: str = ""
-    """The predictor's name and a digest of the folder."""
+    """Worked out from the files as they are now."""
+    trained_as: str = ""
+    """The version that the release which trained it gave it."""
 
     def level(self, language: str) -> Level:
         return self.levels[self.reported.get(language, USUAL)]
@@ -41,14 +43,21 @@ def feature_columns(names: list[str]) -> list[int]:
     return [FEATURES.index(name) for name in names]
 
 
-def write_manifest(folder: Path, predictor: str, manifest: Manifest) -> None:
-    """Call last, as the version is a digest of what the folder holds."""
+def write_manifest(folder: Path, manifest: Manifest) -> None:
+    """Write `model.json`. Call last, as the version covers the folder's other files."""
     contents = asdict(manifest)
-    digest = hashlib.sha256(json.dumps(contents).encode())
-    for path in sorted(path for path in folder.rglob("*") if path.is_file()):
-        digest.update(path.read_bytes())
-    contents = {"format": FORMAT, **contents, "version": f"{predictor}-{digest.hexdigest()[:8]}"}
+    del contents["version"], contents["trained_as"]
+    contents = {"format": FORMAT, **contents, "version": model_version(folder, contents)}
     (folder / MANIFEST).write_text(json.dumps(contents, indent=1) + "\n", "utf-8")
+
+
+def folder_stamp(folder: Path) -> object:
+    """A value that changes when the model's files do, and is quick to get."""
+    try:
+        files = [path.stat() for path in (folder / MANIFEST, *weight_files(folder))]
+    except OSError:
+        return None
+    return [(file.st_ino, file.st_size, file.st_mtime_ns, file.st_ctime_ns) for file in files]
 
 
 def read_manifest(folder: Path) -> Manifest:
@@ -57,11 +66,13 @@ def read_manifest(folder: Path) -> Manifest:
         contents = json.loads(path.read_text("utf-8"))
         if contents.pop("format") > FORMAT:
             raise ModelUnavailableError(f"{folder} was trained by a newer Dwellmap. Upgrade it.")
+        trained_as = contents.pop("version", "")
+        version = model_version(folder, contents)
         contents["levels"] = {
             key: Level(level["offset"], level["slope"], [Margin(**m) for m in level["margins"]])
             for key, level in contents["levels"].items()
         }
-        return Manifest(**contents)
+        return Manifest(**contents, version=version, trained_as=trained_as)
     except FileNotFoundError:
         raise ModelUnavailableError(
             f"There is no {folder.name} model in {folder.parent}. "

@@ -1,5 +1,6 @@
 """The adapter predictor's network in torch: as it is trained, and as it runs on a GPU."""
 
+import gc
 import threading
 from collections.abc import Sequence
 from pathlib import Path
@@ -12,7 +13,9 @@ from safetensors.torch import load_file, save_file
 
 from predictor.errors import ModelUnavailableError
 from predictor.models.backbone import Backbone
+from predictor.models.device import fall_back
 from predictor.models.encoder import BATCH_PIECES, Encoder
+from predictor.models.folder import Manifest
 from predictor.models.heads import LexicalHead
 from predictor.models.measures import MEASURES
 from predictor.models.pieces import MAX_WINDOW_PIECES, Window, batches, in_word_order
@@ -20,6 +23,7 @@ from predictor.text.sentences import Sentence
 from predictor.threads import Pending, begin
 
 _ADAPTER, _HEAD = "adapter", "head.safetensors"
+_TRIAL = Sentence("en", ["Trial"], [0], 0, 0, 0)
 
 
 def save_network(folder: Path, encoder: Encoder, head: LexicalHead) -> None:
@@ -43,18 +47,38 @@ class Network:
         self._busy = threading.Lock()
 
     @classmethod
-    def load(cls, folder: Path, settings: dict[str, Any], exact: bool = True) -> "Network":
-        """Unless `exact`, the backbone runs in half precision on a GPU. The head never does."""
+    def load(cls, folder: Path, settings: dict[str, Any], half: bool = False) -> "Network":
+        """The folder's network. `half` is the backbone's precision; the head's is always full."""
         try:
-            encoder = Encoder(Backbone(**settings["backbone"]), settings["layers"])
-            head = load_network(folder, encoder)
+            encoder = Encoder(Backbone(**settings["backbone"]), settings["layers"], half=half)
+            return cls(encoder, load_network(folder, encoder))
         except (OSError, ValueError, SafetensorError) as error:
             raise ModelUnavailableError(
                 "The adapter predictor's files, or its backbone's, are missing or damaged."
             ) from error
-        if encoder.device.type == "cuda" and not exact:
-            encoder.half()
-        return cls(encoder, head)
+
+    @classmethod
+    def load_on_gpu(cls, folder: Path, manifest: Manifest, half: bool) -> "Network | None":
+        """The network once it has run on the card, or None after falling back to the CPU."""
+
+        def tried() -> Network:
+            network = cls.load(folder, manifest.settings, half)
+            network.begin([_TRIAL], np.zeros((1, len(manifest.features)), np.float32))()
+            return network
+
+        try:
+            return tried()
+        except ModelUnavailableError:
+            raise
+        except RuntimeError as error:  # A full card fails in torch, in CUDA or in cuBLAS.
+            fall_back(error)
+        gc.collect()
+        torch.cuda.empty_cache()
+        return None
+
+    def free_gpu_bytes(self) -> int | None:
+        device = self.encoder.device
+        return torch.cuda.mem_get_info(device)[0] if device.type == "cuda" else None
 
     def begin(self, sentences: Sequence[Sentence], features: np.ndarray) -> Pending[np.ndarray]:
         """A row a word: the mean of the head's members."""

@@ -7,7 +7,7 @@ from predictor.models.encoder import Pooling
 from predictor.training.network import Schedule
 
 XLM_R_LARGE = Backbone("FacebookAI/xlm-roberta-large", "c23d21b0620b635a76227c604d44e43a9f0ee389")
-ROBERTA = Backbone("FacebookAI/roberta-base")
+ROBERTA = Backbone("FacebookAI/roberta-base", "e2da8e2f811d1448a5b465c236feacd80ffbac7b")
 
 TRAINED_HERE = "train"
 HUB_LANGUAGE_ADAPTERS = "AdapterHub/xlm-roberta-base-{language}-wiki_pfeiffer"

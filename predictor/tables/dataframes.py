@@ -46,7 +46,7 @@ def score_frame(
 
     corpus = Corpus(Table("the frame", header, rows), roles, language_code(language))
     loaded = load_model(predictor, model, exact)
-    output = Output(corpus, loaded.manifest.version)
+    output = Output(corpus, loaded.version)
     sources, added = [], []
     for block, results in score_corpus(partial(score_passages, loaded), corpus):
         for entry in block.entries:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import chain, islice
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 import pandas as pd
@@ -12,15 +13,20 @@ from py3langid import classify
 from sklearn.linear_model import RidgeCV
 from sklearn.model_selection import KFold, cross_val_predict
 from tqdm import tqdm
-from transformers import AutoModel, AutoTokenizer
+from transformers import AutoModel, PreTrainedTokenizerFast
 
 from predictor.features.frequency import read_bins
 from predictor.features.norms import NORMS, STEPS_A_POINT, key
 from predictor.languages import LANGUAGES, Language
+from predictor.models.backbone import Backbone
 from predictor.models.device import mixed_precision, pick_device
+from predictor.models.pieces import TOKENIZER
 from predictor.tables.frames import read_frame
 
-EMBEDDINGS = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+EMBEDDINGS = Backbone(
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+)
 """Trained so that translations lie together, which plain XLM-R is not."""
 
 WORDS_A_LANGUAGE = 8000
@@ -28,7 +34,10 @@ _LETTERS = regex.compile(r"[\p{L}\p{M}]+")
 
 
 def estimate_norms(
-    glasgow: Path, out: Path, embeddings: str = EMBEDDINGS, words_a_language: int = WORDS_A_LANGUAGE
+    glasgow: Path,
+    out: BinaryIO,
+    embeddings: Backbone = EMBEDDINGS,
+    words_a_language: int = WORDS_A_LANGUAGE,
 ) -> dict[str, float]:
     """Write the table, and return each rating's held-out r under 10-fold cross-validation."""
     rated = read_frame(glasgow, ["word"], list(NORMS))
@@ -47,16 +56,16 @@ def estimate_norms(
         estimates = ridge.predict(embedder.embed(words)).clip(1, 7)
         table[f"{code}.keys"] = np.array([key(word) for word in words], np.uint32)
         table[f"{code}.ratings"] = np.round(estimates * STEPS_A_POINT).astype(np.uint8)
-    with out.open("wb") as file:
-        np.savez_compressed(file, allow_pickle=False, **table)
+    np.savez_compressed(out, allow_pickle=False, **table)
     return {name: float(ratings[name].corr(held_out[i])) for i, name in enumerate(NORMS)}
 
 
 class _Embedder:
-    def __init__(self, name: str) -> None:
+    def __init__(self, embeddings: Backbone) -> None:
+        folder = embeddings.fetch()
         self.device = pick_device()
-        self.tokenizer = AutoTokenizer.from_pretrained(name)
-        self.model = AutoModel.from_pretrained(name).to(self.device).eval()
+        self.tokenizer = PreTrainedTokenizerFast(tokenizer_file=str(folder / TOKENIZER))
+        self.model = AutoModel.from_pretrained(folder).to(self.device).eval()
 
     @torch.no_grad()
     def embed(self, words: Sequence[str]) -> np.ndarray:

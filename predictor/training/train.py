@@ -38,9 +38,7 @@ def train(predictor: str, data: Dataset, out: Path, base: Model | None = None) -
         draft = Path(scratch, predictor)
         draft.mkdir()
         settings = learner.save(draft)
-        write_manifest(
-            draft, predictor, Manifest(learner.feature_names, levels, reported, settings)
-        )
+        write_manifest(draft, Manifest(learner.feature_names, levels, reported, settings))
         if folder.exists():
             shutil.move(folder, Path(scratch, "replaced"))
         shutil.move(draft, folder)

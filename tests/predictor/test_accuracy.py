@@ -16,7 +16,8 @@ from tests.support.texts import SENTENCES
 LEAST_MECO_R = {"adapter": 0.73, "forest": 0.74}
 
 # Summed TRT of each test sentence, for the adapter and the forest. These hold without the corpora,
-# and move if a transcriber, a frequency list or a feature does.
+# and move if a transcriber, a frequency list or a feature does. If our own code moved them, raise
+# RECIPE in predictor/models/version.py.
 TOTALS_MS = {
     "da": (2278, 2474),
     "de": (3207, 3314),

@@ -34,6 +34,7 @@ def test_defaults_are_private():
     [
         ("DWELLMAP_KEEP_PASTE_HOURS", "a day", "a whole number"),
         ("DWELLMAP_THREADS", "0", "from 1 to"),
+        ("DWELLMAP_DEVICE", "gpu", "auto, cpu, cuda"),
         ("DWELLMAP_HTTPS", "maybe", "on or off"),
         ("DWELLMAP_HTTPS", "on", "needs DWELLMAP_TRUSTED_PROXIES"),
         ("DWELLMAP_TRUSTED_PROXIES", "*", "addresses or networks"),

@@ -15,13 +15,14 @@ from predictor.features import lexical
 from predictor.models import adapter
 from predictor.models.base import load_model
 from predictor.models.forest import Forest
+from predictor.models.gpu import has_gpu
 from predictor.models.measures import MEASURES, TRT
 from predictor.text.detect import detect_language
 from predictor.text.prepare import prepare_words
 from webapp.bench import corpus, stock
 from webapp.bench.figures import Figure, Sizes
 
-TIMES_STOCK = {"adapter": 3 if adapter.has_gpu() else 10, "forest": 50}
+TIMES_STOCK = {"adapter": 3 if has_gpu() else 10, "forest": 50}
 
 
 def timed(work: Callable[..., Any], *arguments: Any) -> tuple[float, Any]:

@@ -141,7 +141,7 @@ def evaluate(options: Namespace) -> None:
         for model in (
             load_model(predictor, options.model, exact=not options.fast) for predictor in predictors
         ):
-            show(model.manifest.version, measure_effects(model))
+            show(model.version, measure_effects(model))
         return
     data = load_dataset(options.data)
     for predictor in predictors:
@@ -151,7 +151,7 @@ def evaluate(options: Namespace) -> None:
         model = load_model(predictor, options.model, exact=not options.fast)
         table = evaluation.evaluate(model, data, options.split)
         sds = list(table.filter(like="_sd_").columns)
-        show(f"{model.manifest.version} on {options.split}", table.drop(columns=sds))
+        show(f"{model.version} on {options.split}", table.drop(columns=sds))
         show("SDs across readers", table[["corpus", "language", *sds]].dropna(thresh=3))
         if options.save:
             save_figures(model.folder, table.round(4).to_json(orient="records", indent=1))
@@ -172,5 +172,8 @@ def norms(options: Namespace) -> None:
     """Estimate concreteness and imageability in every language from the Glasgow norms."""
     from predictor.training.norms import estimate_norms
 
-    for name, r in estimate_norms(options.data / "norms" / "glasgow.csv", options.out).items():
+    glasgow = options.data / "norms" / "glasgow.csv"
+    with output(options.out, glasgow) as out:
+        held_out = estimate_norms(glasgow, out)
+    for name, r in held_out.items():
         print(f"{name}: held-out r = {r:.3f}")

@@ -77,11 +77,11 @@ def score(options: Namespace) -> None:
         if options.insights:
             options.insights.mkdir(parents=True, exist_ok=True)
         model = load_model(options.predictor, options.model, options.exact)
-        layout = Output(corpus, model.manifest.version)
+        layout = Output(corpus, model.version)
         insights = Insights(corpus, only_problems=not options.insights)
-        processes = options.processes or useful_processes(corpus.words, options.predictor)
+        processes = options.processes or useful_processes(corpus.words, model)
         with (
-            helpers(processes, options.predictor, options.model, options.exact)
+            helpers(processes, model, options.exact)
             if processes > 1
             else nullcontext(partial(score_passages, model)) as scorer,
             tqdm(total=corpus.words, unit=" words", delay=1, disable=None, leave=False) as bar,

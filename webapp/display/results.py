@@ -138,5 +138,6 @@ def _typical_errors(predictor: str, version: str) -> dict[str, float]:
         card = model_card(predictor, settings.MODEL_DIR)
     except ModelUnavailableError:
         return {}
-    tested = [row for row in card["trained"] if row["figures"] and card["version"] == version]
+    is_its_card = version.startswith((card["version"], card["trained_as"]))
+    tested = [row for row in card["trained"] if row["figures"] and is_its_card]
     return {row["language"].code: row["figures"]["trt_mae_ms"] for row in tested}

@@ -12,6 +12,7 @@ from predictor import PREDICTORS, ModelUnavailableError
 from predictor.models.backbone import Backbone
 from predictor.models.base import Model, load_model, model_folder
 from predictor.models.folder import Manifest, read_manifest
+from predictor.models.gpu import has_gpu
 from predictor.scoring import score_sentences
 from predictor.text.prepare import prepare_text
 from webapp.jobs.availability import Availability
@@ -34,11 +35,11 @@ class Slot:
 
     def report(self) -> Availability:
         if self.model:
-            return {"state": "ready", "version": self.model.manifest.version}
+            return {"state": "ready", "version": self.model.version}
         if self._failure:
             return {"state": "unavailable", "reason": self._failure}
         if self._manifest and "backbone" in self._manifest.settings:
-            from predictor.models.adapter import has_gpu, is_compiled
+            from predictor.models.adapter import is_compiled
 
             backbone = Backbone(**self._manifest.settings["backbone"])
             if not is_compiled(self._manifest):
@@ -65,7 +66,7 @@ class Slot:
                 model = load_model(self.name, settings.MODEL_DIR)
                 list(score_sentences(model, prepare_text(_WARM_UP, "en").sentences))
                 self.model = model
-                logger.info("%s is ready", model.manifest.version)
+                logger.info("%s is ready", model.version)
             except ModelUnavailableError as error:
                 logger.warning("%s", error, exc_info=isinstance(error.__cause__, ChildProcessError))
                 self._failure = str(error)

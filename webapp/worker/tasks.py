@@ -108,7 +108,7 @@ def _model_for(job: Job, queue: str) -> Model | None:
     """This worker's model, if it may score the job. One job never mixes model versions."""
     model = SLOTS[job.predictor].model
     if model:
-        version = model.manifest.version
+        version = model.version
         usable = Job.objects.filter(Q(model_version="") | Q(model_version=version), pk=job.pk)
         if job.model_version == version or usable.update(model_version=version):
             return model

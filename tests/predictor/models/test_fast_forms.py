@@ -1,6 +1,6 @@
 """The adapter's faster forms against the model that they are derived from."""
 
-import os
+import filecmp
 import shutil
 import subprocess
 import sys
@@ -10,16 +10,17 @@ import pytest
 import torch
 
 from predictor import ModelUnavailableError
-from predictor.models import adapter, compiled, encoder, export
+from predictor.models import adapter, compiled, export
 from predictor.models.base import load_model
 from predictor.models.folder import SHIPPED
+from predictor.models.gpu import has_gpu
 from predictor.models.measures import MEASURES
 from predictor.models.network import Network
 from predictor.text.prepare import prepare_text
 from tests.support.texts import SENTENCES, sentences
 
-needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="There is no CUDA device.")
-on_cpu_only = pytest.mark.skipif(adapter.has_gpu(), reason="With a GPU nothing is compiled.")
+needs_gpu = pytest.mark.skipif(not has_gpu(), reason="There is no CUDA device.")
+on_cpu_only = pytest.mark.skipif(has_gpu(), reason="With a GPU nothing is compiled.")
 
 
 @pytest.fixture(scope="module")
@@ -51,7 +52,7 @@ def test_on_a_cpu_the_batch_changes_nothing_and_torch_stays_out(text):
 
 
 def test_a_form_that_disagrees_is_refused(backbone, tmp_path, monkeypatch):
-    monkeypatch.setattr(encoder, "pick_device", lambda: torch.device("cpu"))
+    monkeypatch.setenv("DWELLMAP_DEVICE", "cpu")
     monkeypatch.setattr(export, "_write", lambda *_: None)
     wrong = type(
         "Wrong", (), {"begin": lambda _, s, features: lambda: np.zeros((len(features), 5))}
@@ -63,23 +64,28 @@ def test_a_form_that_disagrees_is_refused(backbone, tmp_path, monkeypatch):
 
 
 @on_cpu_only
-def test_a_damaged_cache_is_built_again_and_one_that_cannot_be_written_is_named(
-    text, tmp_path, monkeypatch
-):
+@pytest.mark.parametrize("name", [compiled.NETWORK, compiled.EMBEDDINGS, "checksums"])
+def test_a_damaged_cache_is_built_again(text, tmp_path, monkeypatch, caplog, name):
     model = load_model("adapter")
     whole = compiled.cached_at(model.manifest.version)
     monkeypatch.setenv("DWELLMAP_CACHE_DIR", str(tmp_path))
-    monkeypatch.setattr(
-        compiled, "_export", lambda _, out: shutil.copytree(whole, out, copy_function=os.link)
-    )
-    (damaged := compiled.cached_at(model.manifest.version)).mkdir()
-    (damaged / compiled.NETWORK).write_text("cut short")
+    monkeypatch.setattr(compiled, "_export", lambda _, out: shutil.copytree(whole, out))
+    damaged = shutil.copytree(whole, compiled.cached_at(model.manifest.version))
+    with (damaged / name).open("r+b") as file:
+        file.seek(min(2_000_000, (whole / name).stat().st_size // 2))
+        file.write(bytes(1_000_000))
     assert (adapter.Predictor(model.folder).score(text) == model.score(text)).all()
+    assert filecmp.cmp(damaged / name, whole / name, shallow=False)
+    assert "is damaged" in caplog.text
+    shutil.rmtree(damaged)
 
+
+@on_cpu_only
+def test_a_cache_that_cannot_be_written_is_named(backbone, tmp_path, monkeypatch):
     (tmp_path / "file").touch()
     monkeypatch.setenv("DWELLMAP_CACHE_DIR", str(tmp_path / "file"))
     with pytest.raises(ModelUnavailableError, match="DWELLMAP_CACHE_DIR"):
-        adapter.Predictor(model.folder)
+        adapter.Predictor(SHIPPED / "adapter")
 
 
 def test_running_out_of_memory_halves_the_batch(text, monkeypatch):
@@ -104,7 +110,7 @@ def test_half_precision_is_within_half_a_percent(text):
     """On a CPU, which checks the types and ranges that a GPU would meet."""
     model, few = adapter.Predictor(SHIPPED / "adapter", exact=True), text[:12]
     wanted = model.score(few)
-    model.network.encoder.half()
+    model.network = Network.load(model.folder, model.manifest.settings, half=True)
     assert 0 < differences(model.score(few), wanted).max() < 0.005
 
 
@@ -114,7 +120,7 @@ def test_cuda_agrees_with_the_cpu_in_any_batch(text, monkeypatch, exact):
     on_cuda = adapter.Predictor(SHIPPED / "adapter", exact)
     weights = next(on_cuda.network.encoder.parameters())
     assert (weights.is_cuda, weights.dtype) == (True, torch.float32 if exact else torch.float16)
-    monkeypatch.setattr(encoder, "pick_device", lambda: torch.device("cpu"))
+    monkeypatch.setenv("DWELLMAP_DEVICE", "cpu")
     wanted = adapter.Predictor(SHIPPED / "adapter", exact=True).score(text)
     together, alone = on_cuda.score(text), np.vstack([on_cuda.score([s]) for s in text])
     assert differences(together, wanted).mean(0).max() < 0.01

@@ -60,6 +60,18 @@ def test_fine_tuning_takes_on_the_labs_pace_and_keeps_other_languages(trained, p
         assert ratio == pytest.approx(pace, rel=0.1)
 
 
+@pytest.mark.parametrize("predictor", PREDICTORS)
+def test_training_again_into_one_folder_replaces_the_loaded_model(trained, predictor):
+    answers = []
+    for pace in (1, 2):
+        folder, _ = trained(tiny.corpus(pace=pace), predictor)
+        answers.append(predict(SENTENCES["en"], "en", predictor, model=folder, exact=True))
+    first, second = (numbers(answer["words"])[:, 2].mean() for answer in answers)
+    assert second / first == pytest.approx(2, rel=0.1)
+    assert answers[0]["model"] != answers[1]["model"]
+    assert load_model(predictor, folder, True) is load_model(predictor, folder, True)
+
+
 def test_the_test_split_teaches_nothing(trained):
     table = tiny.corpus()
     changed = table.assign(TRTAvg=table.TRTAvg.where(table.split != "test", 9999))
@@ -121,17 +133,15 @@ def test_a_corpus_left_out_is_scored_by_a_model_that_never_saw_it(write):
 
 
 def test_norms_are_regressed_on_embeddings(write, tmp_path, tiny_backbone, monkeypatch):
-    from transformers import AutoTokenizer, PreTrainedTokenizerFast
 
     from predictor import LANGUAGES
     from predictor.training import norms
 
-    tokenizer = PreTrainedTokenizerFast(tokenizer_file=f"{tiny_backbone.source}/tokenizer.json")
-    monkeypatch.setattr(AutoTokenizer, "from_pretrained", lambda name: tokenizer)
     monkeypatch.setattr(norms, "LANGUAGES", {"en": LANGUAGES["en"]})
     rows = [f"{a} {b},{1 + len(a) / 3},{6 - len(b) / 3}" for a in WORDS[:8] for b in WORDS[-8:]]
     glasgow = write("word,concreteness,imageability\n" + "\n".join(rows))
-    r = estimate_norms(glasgow, tmp_path / "norms.npz", tiny_backbone.source, 20)
+    with (tmp_path / "norms.npz").open("wb") as out:
+        r = estimate_norms(glasgow, out, tiny_backbone, 20)
     assert r["concreteness"] > 0.5
     with np.load(tmp_path / "norms.npz") as table:
         assert table["en.ratings"].shape == (20, 2)

@@ -1,0 +1,47 @@
+"""A model's version: a digest of everything that decides its predictions."""
+
+import hashlib
+import json
+from functools import cache
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+from predictor.features.norms import table_bytes
+from predictor.models.backbone import Backbone
+
+RECIPE = 1
+"""Raise this with any change to our code that moves a number: in words, features or the export."""
+
+_LIBRARIES = "epitran espeakng-loader phonemizer py3langid pypinyin rjieba sentencex wordfreq"
+"""Those that find a text's language, words, sentences and features."""
+_WEIGHTS = ("stand-*.npz", "head.safetensors", "adapter/adapter*.safetensors")
+_CONFIGURATION = "adapter/adapter_config.json"
+
+
+def weight_files(folder: Path) -> list[Path]:
+    """The files that a predictor loads, besides its manifest."""
+    return [path for name in (*_WEIGHTS, _CONFIGURATION) for path in sorted(folder.glob(name))]
+
+
+def model_version(folder: Path, manifest: dict[str, Any]) -> str:
+    """The predictor's name and the digest. `manifest` is `model.json` without its version."""
+    backbone = manifest["settings"].get("backbone")
+    parts = [_shared(), manifest, backbone and Backbone(**backbone).local_digests()]
+    parts += [(path.name, _contents(path)) for path in weight_files(folder)]
+    return f"{folder.name}-{_digest(json.dumps(parts, sort_keys=True).encode())[:8]}"
+
+
+@cache
+def _shared() -> list[object]:
+    """What all models have in common."""
+    return [RECIPE, _digest(table_bytes()), *map(metadata.version, _LIBRARIES.split())]
+
+
+def _contents(path: Path) -> object:
+    """JSON by its meaning, as a checkout on Windows changes its line ends."""
+    return (json.loads if path.suffix == ".json" else _digest)(path.read_bytes())
+
+
+def _digest(contents: bytes) -> str:
+    return hashlib.sha256(contents).hexdigest()
