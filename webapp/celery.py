@@ -3,9 +3,7 @@
 from celery import Celery
 from django.conf import settings
 
-PASTES, TABLES, FILES = ("pastes", "tables", "files")
-"""Each has its own threads in every worker, so a paste never waits behind a table's chunk, nor a
-table's chunks behind the reading of a file."""
+from webapp.queues import QUEUES
 
 WORK = "webapp.work"
 
@@ -15,9 +13,8 @@ def new_app(queue: str | None = None) -> Celery:
     # Without Celery's Django fix-up, which would close the database around every task.
     made = Celery("dwellmap", include=["webapp.worker.tasks"], set_as_current=False, fixups=[])
     made.config_from_object("django.conf:settings", namespace="CELERY")
-    if queue and not settings.REDIS_URL:  # The in-memory broker has to be polled.
-        seconds = 0.003 if queue == PASTES else 0.05
-        made.conf.broker_transport_options = {"polling_interval": seconds}
+    if queue and not settings.REDIS_URL:
+        made.conf.broker_transport_options = {"polling_interval": QUEUES[queue].polling_seconds}
     return made
 
 

@@ -3,7 +3,9 @@
 import asyncio
 import contextlib
 import errno
+import logging
 import sqlite3
+import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -15,12 +17,17 @@ from django.core.management import call_command
 from django.db import DatabaseError, InterfaceError, connection
 from filelock import FileLock
 
+logger = logging.getLogger(__name__)
+
 Value = TypeVar("Value")
 
 UNREACHABLE = (DatabaseError, InterfaceError)
 _PATIENCE_SECONDS = 30
 _MIGRATION_LOCK = 0xD3E11
 _POSTGRES_DISK_FULL = "53100"
+_CHECKPOINT_TRIES, _CHECKPOINT_MILLISECONDS = 20, 50
+
+_log_holds_deleted = threading.Event()
 
 
 async def query(work: Callable[..., Value], *arguments: Any) -> Value:
@@ -51,6 +58,41 @@ def connected() -> Iterator[None]:
     finally:
         if connection.vendor != "sqlite":
             connection.close()
+
+
+def overwrite_deleted(at_once: bool = True) -> None:
+    """Clear deleted rows out of SQLite's write-ahead log, now or at the next `empty_log`.
+
+    Call outside any transaction. The database's own file is overwritten by `secure_delete`.
+    """
+    if connection.vendor == "sqlite":
+        _log_holds_deleted.set()
+        if at_once and not any(_checkpoint() for _ in range(_CHECKPOINT_TRIES)):
+            logger.warning("Another program is reading the database, so its log is emptied later.")
+
+
+def empty_log() -> None:
+    """Empty the write-ahead log if it still holds anything that was deleted."""
+    if _log_holds_deleted.is_set():
+        _checkpoint()
+
+
+def _checkpoint() -> bool:
+    """Whether the log was emptied. Writers stand still meanwhile, so it waits only a moment."""
+    _log_holds_deleted.clear()
+    emptied = False
+    with connection.cursor() as cursor:
+        (usual,) = cursor.execute("PRAGMA busy_timeout").fetchone()
+        cursor.execute(f"PRAGMA busy_timeout = {_CHECKPOINT_MILLISECONDS}")
+        try:
+            emptied = not cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+        finally:
+            cursor.execute(f"PRAGMA busy_timeout = {usual}")
+            if not emptied:
+                _log_holds_deleted.set()
+    if not emptied:  # Another checkpoint makes this one fail without any wait.
+        time.sleep(_CHECKPOINT_MILLISECONDS / 1000)
+    return emptied
 
 
 def is_disk_full(error: BaseException) -> bool:

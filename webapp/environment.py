@@ -5,7 +5,7 @@ import os
 import re
 import secrets
 from pathlib import Path
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import platformdirs
 from filelock import FileLock
@@ -36,6 +36,15 @@ def url(name: str, *schemes: str) -> str:
             f"{name} has no valid host and port. Percent-encode signs in its password."
         ) from None
     return value
+
+
+def with_certificate_check(redis_url: str) -> str:
+    """The URL with redis-py's checks of the server spelled out, as Celery's default is none."""
+    parts = urlsplit(redis_url)
+    if parts.scheme != "rediss":
+        return redis_url
+    options = {"ssl_cert_reqs": "required"} | dict(parse_qsl(parts.query))
+    return parts._replace(query=urlencode(options)).geturl()
 
 
 def switch(name: str) -> bool:

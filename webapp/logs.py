@@ -9,6 +9,12 @@ _SECRET = re.compile(r"(/r/|/jobs/|/rooms/)[\w-]+")
 _ABOUT_THE_MACHINE = (OSError, ImportError, MemoryError)
 
 
+def worth_logging(record: logging.LogRecord) -> bool:
+    """False for the server's complaints about requests that we cut off on purpose."""
+    cancelled = record.exc_info and type(record.exc_info[1]).__name__ == "CancelledError"
+    return not cancelled and "returned without completing response" not in str(record.msg)
+
+
 class Discreet(logging.Formatter):
     def __init__(self) -> None:
         super().__init__("%(asctime)s %(levelname)s %(message)s", "%Y-%m-%d %H:%M:%S")

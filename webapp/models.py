@@ -81,6 +81,8 @@ class Job(Kept):
     language = models.CharField(max_length=10, blank=True)
     total_words = models.PositiveIntegerField(default=0)
     done_words = models.PositiveIntegerField(default=0)
+    word_cost = models.FloatField(default=1.0, db_default=1.0)
+    """How many ordinary words one of its words counts as, in the client's share."""
     started_at = models.DateTimeField(null=True)
     queued_at = models.DateTimeField(null=True)
     shared = models.BooleanField(default=False, db_default=True)

@@ -10,6 +10,7 @@ from predictor.models.gpu import device_setting
 from predictor.tables.limits import DEFAULT_LIMITS, Limits
 from predictor.threads import thread_count
 from webapp import environment as env
+from webapp.logs import worth_logging
 
 DATA_DIR = env.data_folder("DWELLMAP_DATA_DIR")
 MODEL_DIR = env.text("DWELLMAP_MODEL_DIR") or None
@@ -51,12 +52,14 @@ ALLOWED_HOSTS = [*OWN_HOSTS, *env.hosts("DWELLMAP_ALLOWED_HOSTS")]
 DATA_UPLOAD_MAX_MEMORY_SIZE = 12 * MAX_PASTE_CHARACTERS + 100_000
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 2_100
 DATA_UPLOAD_MAX_NUMBER_FILES = 1
+FILE_UPLOAD_HANDLERS = ["webapp.views.receiving.UnnamedFileUploadHandler"]
 CSRF_COOKIE_NAME = "dwellmap_csrf"
 CSRF_COOKIE_AGE = None
 
 INSTALLED_APPS = ["webapp", "django.contrib.humanize"]
 MIDDLEWARE = [
     "webapp.views.guards.private_responses",
+    "webapp.views.guards.gated_only",
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -112,7 +115,7 @@ if REDIS_URL:
 else:
     _layer = {"BACKEND": "channels.layers.InMemoryChannelLayer"}
 CHANNEL_LAYERS = {"default": _layer}
-CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
+CELERY_BROKER_URL = env.with_certificate_check(REDIS_URL) or "memory://localhost/"
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_TASK_IGNORE_RESULT = True
@@ -131,6 +134,7 @@ LOGGING = {
         "django.request": {"level": "CRITICAL"},  # `Refusals` logs what is worth it.
         "psycopg.pool": {"level": "ERROR"},
         "django.security.DisallowedHost": {"level": "CRITICAL"},
+        "uvicorn.error": {"filters": [worth_logging]},
         "phonemizer": {"level": "ERROR"},
     },
 }

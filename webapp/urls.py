@@ -38,4 +38,4 @@ urlpatterns = [
     path("api/v1/jobs/<slug:token>/download", jobs_api.download, name="download"),
 ]
 
-handler400 = handler404 = "webapp.views.refusals.refuse"
+handler400 = handler403 = handler404 = "webapp.views.refusals.refuse"

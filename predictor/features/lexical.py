@@ -12,6 +12,7 @@ from predictor.features.norms import NORMS, norms
 from predictor.features.sounds import SOUND_FEATURES, sound_features
 from predictor.languages import LANGUAGES
 from predictor.text.spelling import core
+from predictor.threads import give_way
 
 LEXICAL_FEATURES = (
     "length",
@@ -52,6 +53,7 @@ def forget() -> None:
 
 
 def _describe(word: str, code: str) -> Entry:
+    give_way()  # One sentence of long, new words takes a tenth of a second.
     letters = core(word)
     ipa = transcribe(word, LANGUAGES[code])
     frequencies = frequency_list(code).describe(letters)

@@ -9,7 +9,6 @@ import logging
 import os
 import shutil
 import subprocess
-import sys
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
@@ -23,6 +22,7 @@ from predictor.errors import ModelUnavailableError
 from predictor.models.backbone import file_digest
 from predictor.models.pieces import TOKENIZER, Batch, Piecer, batches, in_word_order
 from predictor.models.runtime import open_session
+from predictor.processes import start_module
 from predictor.text.sentences import Sentence
 from predictor.threads import Pending, begin, thread_count
 
@@ -127,14 +127,18 @@ def _checksums(folder: Path, built_for: str) -> bytes:
 
 def _export(model: Path, out: Path) -> None:
     """In a process of its own, which takes torch's time and memory with it."""
-    command = [sys.executable, "-P", "-m", "predictor.models.export", str(model), str(out)]
-    paths = {"PYTHONPATH": os.pathsep.join(filter(None, sys.path)), "DWELLMAP_DEVICE": "cpu"}
-    ended = subprocess.run(
-        command, env=os.environ | paths, stdin=subprocess.DEVNULL, capture_output=True, text=True
-    )
-    if ended.returncode == REFUSED:
-        raise ModelUnavailableError(ended.stderr.splitlines()[-1])
-    if ended.returncode:
+    streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
+    on_cpu = {"DWELLMAP_DEVICE": "cpu"}
+    with start_module(
+        "predictor.models.export", model, out, environment=on_cpu, **streams
+    ) as child:
+        try:
+            said = child.communicate()[1].decode(errors="replace")
+        finally:
+            child.kill()
+    if child.returncode == REFUSED:
+        raise ModelUnavailableError(said.splitlines()[-1])
+    if child.returncode:
         raise ModelUnavailableError(
             "The adapter's fast form could not be built. `--exact` scores without it."
-        ) from ChildProcessError(ended.stderr[-2000:])
+        ) from ChildProcessError(said[-2000:])

@@ -10,7 +10,7 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from predictor.text.sentences import Sentence
-from predictor.threads import giving_way
+from predictor.threads import give_way, giving_way
 
 TOKENIZER = "tokenizer.json"
 MAX_WORD_PIECES = 16
@@ -66,6 +66,7 @@ class Piecer:
         return windows
 
     def _pieces(self, word: str) -> list[int]:
+        give_way()
         spaced = " " + word.translate(_DEFUSED)
         encoding = self._tokenizer.encode(spaced, add_special_tokens=False)
         return encoding.ids[:MAX_WORD_PIECES] or [_UNKNOWN]

@@ -9,6 +9,7 @@ from predictor.scoring import FIELDS
 from predictor.tables.output import region_name
 from predictor.tables.passages import Block, Corpus
 from predictor.tables.results import Result
+from predictor.threads import giving_way
 
 Records = list[dict[str, Any]]
 
@@ -35,7 +36,7 @@ class Design:
             if entry.passage is None:
                 continue
             condition, digest = corpus.label(entry, "condition"), entry.passage.digest
-            for piece in entry.pieces:
+            for piece in giving_way(entry.pieces):
                 region = region_name(corpus, entry, piece)
                 if not (region or condition):
                     continue
@@ -46,7 +47,7 @@ class Design:
                     regions[region or WHOLE_TEXT].update(results[digest].words_of(piece))
         self._seen.update(found)
         for (item, condition, digest), regions in found.items():
-            for region, words in regions.items():
+            for region, words in giving_way(regions.items()):
                 if words:
                     about = {"item": item, "condition": condition, "region": region}
                     self.regions.append(about | _totals(results[digest], sorted(words)))
@@ -56,7 +57,8 @@ class Design:
         from scipy.special import stdtrit
 
         records = []
-        for (condition, region), rows in _grouped(self.regions, "condition", "region").items():
+        groups = _grouped(self.regions, "condition", "region")
+        for (condition, region), rows in giving_way(groups.items()):
             items = _grouped(rows, "item").values()
             times = [fmean(row["expected_ms"] for row in item) for item in items]
             mean, count = fmean(times), len(times)
@@ -76,7 +78,7 @@ class Design:
     def confounds(self) -> Records:
         """The regions of an item whose conditions differ in length or frequency."""
         records = []
-        for (item, region), rows in _grouped(self.regions, "item", "region").items():
+        for (item, region), rows in giving_way(_grouped(self.regions, "item", "region").items()):
             if len({row["condition"] for row in rows}) < 2:
                 continue
             letters, zipf, time = (
@@ -113,6 +115,6 @@ def _totals(result: Result, words: list[int]) -> dict[str, Any]:
 
 def _grouped(records: Records, *names: str) -> dict[tuple[str, ...], Records]:
     groups = defaultdict(list)
-    for record in records:
+    for record in giving_way(records):
         groups[tuple(record[name] for name in names)].append(record)
     return groups

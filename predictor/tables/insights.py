@@ -11,7 +11,20 @@ from predictor.tables.fit import Fit
 from predictor.tables.output import Columns, observed_problem
 from predictor.tables.passages import Block, Corpus, Entry
 from predictor.tables.results import Result, ScoredBlock
+from predictor.threads import giving_way
 
+TABLES = {
+    "texts": "text,language,words,expected_ms,opening",
+    "languages": "language,texts",
+    "problems": "reason,rows",
+    "slowest-words": "word,trt_ms,zipf,text,context",
+    "regions": "item,condition,region,text,words,letters,mean_zipf,trt_ms,expected_ms",
+    "region-means": "condition,region,items,expected_ms,low_ms,high_ms",
+    "confounds": "item,region,differs_in,letters_apart,zipf_apart,expected_ms_apart,texts",
+    "fit": "predictor,compared,r,fitted_mae_ms,mae_ms",
+    "fit-points": "predicted_ms,observed_ms",
+}
+"""The name and the header of each table that `Insights` may give."""
 SLOWEST_WORDS = 100
 _TRT, _EXPECTED, _ZIPF = map(FIELDS.index, ("trt_ms", "expected_ms", "zipf"))
 
@@ -54,7 +67,7 @@ class Insights:
 
     def add(self, block: Block, results: Mapping[str, Result]) -> None:
         observed = self._corpus.columns["observed"]
-        for entry in block.entries:
+        for entry in giving_way(block.entries):
             problem = (
                 entry.problem if entry.passage is None else results[entry.passage.digest].problem
             )
@@ -72,7 +85,7 @@ class Insights:
     def _add_text(self, result: Result, label: str) -> None:
         if result.language:
             self._texts.append({"text": label or str(len(self._seen)), **text_totals(result)})
-        for number, scores in enumerate(result.scores):
+        for number, scores in enumerate(giving_way(result.scores)):
             full = len(self._slowest) == SLOWEST_WORDS
             if not full or scores[_TRT] > self._slowest[0][0]:
                 context = " ".join(result.words[max(number - 3, 0) : number + 4])[:200]

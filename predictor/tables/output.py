@@ -69,12 +69,13 @@ class Output:
             **_ABOUT,
         }
         self.columns: Columns = {}
+        copies: dict[str, int] = {}
         for name, kind in [*((title, str) for title in corpus.table.header), *added.items()]:
             # A name that is taken gets a number, so that no column is lost.
-            unique, copies = name, 1
+            unique = name
             while unique in self.columns:
-                copies += 1
-                unique = f"{name}_{copies}"
+                copies[name] = copies.get(name, 1) + 1
+                unique = f"{name}_{copies[name]}"
             self.columns[unique] = kind
 
     def rows(self, scored: Iterable[ScoredBlock]) -> Iterator[list[Any]]:

@@ -7,8 +7,6 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from operator import itemgetter
 
-import regex
-
 from predictor.errors import InputError
 from predictor.languages import language_key
 from predictor.tables.cells import name_key, parse_number, plain_id
@@ -22,6 +20,7 @@ from predictor.tables.limits import (
 )
 from predictor.tables.reading import Table
 from predictor.tables.roles import ROLES, check_roles
+from predictor.text.words import count_words, has_han
 
 REGION_MARK = "|"
 
@@ -33,7 +32,6 @@ _CLASH = (
     "Two different words or regions have one place in this text. "
     "Mark the columns that tell texts apart as item or condition."
 )
-_HAN = regex.compile(r"\p{Han}")
 
 
 @dataclass(frozen=True)
@@ -44,16 +42,14 @@ class Passage:
     """A code, or what the user wrote instead of one; empty to detect it."""
     pieces: Sequence[str]
     segmented: bool
+    words: int = 0
+    """How many words it counts as, before it is scored."""
 
     @cached_property
     def digest(self) -> str:
         """The same for the same text, so that it is scored once. Stored results are found by it."""
         contents = json.dumps([self.language, self.pieces, self.segmented])
         return hashlib.blake2b(contents.encode(), digest_size=12).hexdigest()
-
-    def __len__(self) -> int:
-        """About how many words it has."""
-        return len(self.pieces) if self.segmented else sum(map(_about_words, self.pieces))
 
 
 @dataclass(slots=True)
@@ -62,6 +58,7 @@ class Entry:
 
     index: int
     cells: list[str]
+    words: int
     passage: Passage | None = None
     pieces: range = range(0)
     problem: str = ""
@@ -163,16 +160,21 @@ class Corpus:
         return sorted(last_rows.values())
 
     def _words(self, cells: list[str]) -> int:
-        """An empty region counts as a word, since it becomes a row too."""
-        return 1 if self.by_word else sum(_about_words(p) or 1 for p in self._pieces(cells))
+        """The most rows of output that a row gives: one for each word, and each empty region."""
+        if self.by_word:
+            return 1
+        pieces, language = self._pieces(cells), self._language_of(cells)
+        # A row that is only part of a text may be read as Chinese for the sake of another row.
+        chinese = language == "zh" if language else bool(self._key) or any(map(has_han, pieces))
+        return sum(count_words(piece, chinese) or 1 for piece in pieces)
 
     def blocks(self) -> Iterator[Block]:
         block, last_rows = Block(), set(self.last_rows)
         unfinished: dict[int, list[Entry]] = {}
         for index, (_, cells) in enumerate(self.table.rows()):
-            entry = Entry(index, cells)
+            entry = Entry(index, cells, self._words(cells))
             block.entries.append(entry)
-            block.words += self._words(cells)
+            block.words += entry.words
             key = self._key(cells) if self._key else index
             unfinished.setdefault(key, []).append(entry)
             if not self._key or index in last_rows:
@@ -189,18 +191,19 @@ class Corpus:
             return _refused(entries, _NO_ITEM)
         pieces: list[str] = []
         placed: list[Entry] = []
-        previous_place = None
+        previous_place, words = None, 0
         for place, entry in self._in_order(entries):
             own = self._pieces(entry.cells)
             if place != previous_place:
                 pieces += own
+                words += entry.words
             elif own != pieces[-len(own) :]:
                 return _refused(entries, _CLASH)
             entry.pieces, previous_place = range(len(pieces) - len(own), len(pieces)), place
             placed.append(entry)
         if not placed:
             return []
-        passage = Passage(self._language_of(placed[0].cells), pieces, self.by_word)
+        passage = Passage(self._language_of(placed[0].cells), pieces, self.by_word, words)
         for entry in placed:
             entry.passage = passage
         return [(passage, placed[0])]
@@ -243,8 +246,3 @@ def _refused(entries: list[Entry], problem: str) -> list[tuple[Passage, Entry]]:
     for entry in entries:
         entry.problem = problem
     return []
-
-
-def _about_words(text: str) -> int:
-    unspaced = 0 if text.isascii() else len(_HAN.findall(text)) // 2 + text.count("—")
-    return len(text.split()) + unspaced

@@ -2,12 +2,13 @@
 
 import contextlib
 import csv
-import tempfile
+import io
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import groupby, islice
 from pathlib import Path
+from typing import BinaryIO
 
 import chardet
 import regex
@@ -17,6 +18,7 @@ from predictor.tables.cells import name_key
 from predictor.tables.layout import Layout, find_layout
 from predictor.tables.limits import DEFAULT_LIMITS, MAX_CELL_CHARACTERS, MAX_COLUMNS, Limits
 from predictor.tables.roles import role_of
+from predictor.tables.sources import Source, open_source, text_source
 
 Row = tuple[int, list[str]]
 """The line on which a row starts, and a cell for each column."""
@@ -52,42 +54,26 @@ class Table:
 
 
 @contextlib.contextmanager
-def as_text_file(
-    path: Path, name: str, sheet: str | None = None, limits: Limits = DEFAULT_LIMITS
-) -> Iterator[Path]:
-    """The file itself, or a copy that can be read again and again: of a pipe, or of a sheet."""
-    with tempfile.TemporaryDirectory() as scratch:
+def open_table(
+    file: Path | BinaryIO,
+    names: Iterable[str] = (),
+    sheet: str | None = None,
+    limits: Limits = DEFAULT_LIMITS,
+) -> Iterator[Table]:
+    """The table in a file, or in standard input."""
+    name = file.name if isinstance(file, Path) else "stdin"
+    with contextlib.ExitStack() as stack:
         try:
-            if not path.is_file():
-                with path.open("rb") as pipe, Path(scratch, "copy").open("wb") as copy:
-                    while block := pipe.read(2**20):
-                        copy.write(block)
-                        limits.check_size(name, copy.tell())
-                path = Path(scratch, "copy")
-            limits.check_size(name, path.stat().st_size)
-            with path.open("rb") as file:
-                is_workbook = file.read(4) == b"PK\x03\x04"
+            opened = stack.enter_context(file.open("rb")) if isinstance(file, Path) else file
+            source = stack.enter_context(text_source(opened, name, sheet, limits))
         except OSError as error:
             raise InputError(f"Cannot read {name}: {error.strerror}.") from error
-        if is_workbook:
-            from predictor.tables.workbook import sheet_to_csv
-
-            sheet_to_csv(path, name, Path(scratch, "sheet"), sheet, limits)
-            path = Path(scratch, "sheet")
-        yield path
+        yield read_table(source, name, names)
 
 
-@contextlib.contextmanager
-def open_table(
-    path: Path, names: Iterable[str] = (), sheet: str | None = None, limits: Limits = DEFAULT_LIMITS
-) -> Iterator[Table]:
-    with as_text_file(path, path.name, sheet, limits) as text_file:
-        yield read_table(text_file, path.name, names)
-
-
-def read_table(path: Path, name: str, names: Iterable[str] = ()) -> Table:
+def read_table(source: Source, name: str, names: Iterable[str] = ()) -> Table:
     """`names` are columns that the caller expects, which help to find the header."""
-    lines = partial(_lines, path, name, _encoding(path, name))
+    lines = partial(_lines, source, name, _encoding(source, name))
     top = list(islice(lines(), _SAMPLE_LINES))
     expected = set(map(name_key, names))
     layout = find_layout(top, lambda cell: name_key(cell) in expected or bool(role_of(cell)))
@@ -107,8 +93,8 @@ def read_table(path: Path, name: str, names: Iterable[str] = ()) -> Table:
     return Table(name, header, partial(_rows, lines, name, layout, len(header)))
 
 
-def _encoding(path: Path, name: str) -> str:
-    with path.open("rb") as file:
+def _encoding(source: Source, name: str) -> str:
+    with open_source(source) as file:
         # A long file may reach its first accent late, and plain ASCII lines tell nothing.
         lines = iter(partial(file.readline, 2**16), b"")
         telling = (line for n, line in enumerate(lines) if n < 20 or not line.isascii())
@@ -120,8 +106,8 @@ def _encoding(path: Path, name: str) -> str:
     return guess["encoding"] if guess["confidence"] > 0.05 else "cp1252"
 
 
-def _lines(path: Path, name: str, encoding: str) -> Iterator[str]:
-    with path.open(encoding=encoding, errors="surrogateescape", newline="") as file:
+def _lines(source: Source, name: str, encoding: str) -> Iterator[str]:
+    with io.TextIOWrapper(open_source(source), encoding, "surrogateescape", newline="") as file:
         number = 0
         try:
             for number, line in enumerate(iter(partial(file.readline, 4_000_000), ""), 1):

@@ -11,7 +11,7 @@ from py3langid.langid import MODEL_FILE, LanguageIdentifier
 from predictor.errors import InputError
 from predictor.features.frequency import FrequencyList
 from predictor.languages import LANGUAGES, Language
-from predictor.text.words import find_words
+from predictor.text.words import find_words, has_han
 
 _SAMPLE_CHARACTERS = 3000
 _SURE = 0.8
@@ -30,11 +30,20 @@ _ADDRESS = regex.compile(r"\S*(?:://|www\.|\w@\w)\S*")
 _CJK_GAP = regex.compile(r"(?<=[\p{Han}。]) (?=\p{Han})")
 # In Zipf units: a word missing from a language's list, and any word where there is no list.
 _UNLISTED, _NO_LIST = 2.0, 3.2
+_UNCLEAR = "The language of this text is unclear, or not supported. Choose the language yourself."
 _ENGLISH_PRIOR = 1.5
 """A word that several languages share, such as "cat", is most likely meant as English."""
 
 
 def detect_language(text: str) -> Language:
+    language = _likeliest(text)
+    # Full-width commas alone suggest Chinese, and words are counted on the promise of this check.
+    if language.segmenter == "jieba" and not has_han(text):
+        raise InputError(_UNCLEAR)
+    return language
+
+
+def _likeliest(text: str) -> Language:
     letter = _LETTER.search(text)
     if not letter:
         raise InputError("There are no letters in this text, so its language cannot be told.")
@@ -62,9 +71,7 @@ def detect_language(text: str) -> Language:
             f"This looks like a language that is not supported (code {best!r}). "
             "If that is wrong, choose the language yourself."
         )
-    raise InputError(
-        "The language of this text is unclear, or not supported. Choose the language yourself."
-    )
+    raise InputError(_UNCLEAR)
 
 
 def _by_vocabulary(sample: str, chances: dict[str, float]) -> str:

@@ -10,6 +10,7 @@ import sentencex
 
 from predictor.languages import Language
 from predictor.text.spelling import core
+from predictor.threads import give_way, giving_way
 
 MAX_SENTENCE_WORDS = 200
 """A longer run with no sentence end is scored as several sentences."""
@@ -40,7 +41,7 @@ def into_sentences(
     """Every word lands in exactly one sentence, in order."""
     seen: Counter[str] = Counter()
     mentions = []
-    for word in words:
+    for word in giving_way(words):
         stem = core(word)[:_STEM_LETTERS].casefold()
         mentions.append(seen[stem])
         seen[stem] += 1
@@ -68,6 +69,7 @@ def _sentence_starts(
 ) -> Iterator[int]:
     # sentencex is quadratic on some input, so it sees a bounded window of bounded words.
     while first < stop:
+        give_way()
         window = [word[-40:] for word in words[first : min(first + MAX_SENTENCE_WORDS, stop)]]
         offsets = list(accumulate((len(word) + 1 for word in window), initial=0))
         cuts = {0}

@@ -10,6 +10,7 @@ import rjieba
 from predictor.features.frequency import frequency_list
 from predictor.languages import Language
 from predictor.text.spelling import INVISIBLE, core, normal_form
+from predictor.threads import giving_way
 
 _SPACE = r"[^\S\r\n\u2029]"
 _NEWLINE = r"(?>\r\n|[\r\n])"
@@ -45,13 +46,9 @@ class Word(NamedTuple):
 def find_words(text: str, language: Language) -> list[Word]:
     unspaced = language.segmenter == "jieba" and not _segmented_by_user(_HIDDEN.sub("", text))
     shown, origin = _without(_HIDDEN_IN_CHINESE if unspaced else _HIDDEN, text)
-    spans = (token.span() for token in _TOKEN.finditer(shown))
-    if unspaced:
-        spans = (part for start, end in spans for part in _chinese_words(shown, start, end))
-
     words: list[Word] = []
     previous_end = 0
-    for start, end in spans:
+    for start, end in giving_way(_spans(shown, unspaced)):
         form = normal_form(shown[start:end], language)
         if not form:
             continue
@@ -63,6 +60,28 @@ def find_words(text: str, language: Language) -> list[Word]:
             opens = gap != " " and bool(_BLANK_LINE.search(gap)) and not form[0].islower()
             words.append(Word(origin[start], origin[end], form, opens))
     return words
+
+
+def count_words(text: str, may_be_chinese: bool) -> int:
+    """The number of words, for limits: never fewer than `find_words` finds, and usually as many."""
+    count = len(text.split())
+    if text.isascii():
+        return count
+    if "—" in text or "―" in text:
+        count = sum(1 for _ in _spans(_HIDDEN.sub("", text), unspaced=False))
+    if may_be_chinese:
+        spans = _spans(_HIDDEN_IN_CHINESE.sub("", text), unspaced=True)
+        count = max(count, sum(1 for _ in giving_way(spans)))
+    return count
+
+
+def has_han(text: str) -> bool:
+    return not text.isascii() and bool(_HAN_RUN.search(text))
+
+
+def _spans(shown: str, unspaced: bool) -> Iterator[tuple[int, int]]:
+    spans = (token.span() for token in _TOKEN.finditer(shown))
+    return (part for span in spans for part in _chinese_words(shown, *span)) if unspaced else spans
 
 
 def _without(hidden: regex.Pattern[str], text: str) -> tuple[str, Sequence[int]]:

@@ -2,6 +2,8 @@
 
 import json
 import socket
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
@@ -11,9 +13,11 @@ from playwright.sync_api import expect
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
+from tests.support.needs import ROOT
 from tests.support.pages import coloured, paste
 from tests.support.site import Site
 from tests.support.texts import sentences
+from webapp.bench.services import listening, until
 
 PROXIED = {"DWELLMAP_TRUSTED_PROXIES": "127.0.0.1"}
 
@@ -145,3 +149,26 @@ def test_storage_sockets_and_codes_have_limits(tmp_path, forest_only, visitor):
             sending.sendall(head + b"Content-Length: 100000000\r\n\r\n")
             site.http.get("/live")
         assert sending.recv(12) == b"HTTP/1.1 429"
+
+
+def test_small_uploads_count_towards_the_limit_too(tmp_path, forest_only):
+    head = b"POST /api/v1/jobs HTTP/1.1\r\nHost: localhost\r\nX-Real-IP: 192.0.2.50\r\n"
+    with Site(tmp_path) as site, ExitStack() as stack:
+        site.serve("--model", forest_only)
+        for _ in range(5):
+            sending = stack.enter_context(socket.create_connection(("127.0.0.1", site.port), 30))
+            sending.sendall(head + b"Content-Length: 97000\r\n\r\n")
+            site.http.get("/live")
+        assert sending.recv(12) == b"HTTP/1.1 429"
+
+
+def test_a_server_without_the_gate_serves_nothing(tmp_path):
+    with Site(tmp_path, DJANGO_SETTINGS_MODULE="webapp.settings") as site:
+        command = [sys.executable, ROOT / "manage.py", "runserver", "--noreload", str(site.port)]
+        with subprocess.Popen(command, env=site.environment) as server:
+            try:
+                until(lambda: listening(site.port), "runserver")
+                answers = [site.http.get("/privacy"), site.predict("Dogs"), site.upload("word\na")]
+            finally:
+                server.kill()
+    assert {(a.status_code, "dwellmap serve" in a.text) for a in answers} == {(403, True)}

@@ -15,7 +15,8 @@ from tests.support.pages import coloured, heats, paste, total_heat
 from tests.support.site import Site
 from tests.support.texts import numbers, sentences
 from webapp.bench.services import until
-from webapp.celery import FILES, PASTES, TABLES, WORK
+from webapp.celery import WORK
+from webapp.queues import QUEUES
 
 TEXT = " ".join(sentences(1000, seed=1))
 TABLE = "item,text\n" + "".join(f"{n},{text}\n" for n, text in enumerate(sentences(1200)))
@@ -117,8 +118,8 @@ def test_tasks_are_delivered_again_and_again(apart, redis, postgres, survives):
         assert {kind for _, kind in jobs} == {"paste", "table"}
         options = {"broker_transport_options": {"global_keyprefix": "dwellmap:"}}
         with Celery(broker=redis.url, changes=options, fixups=[], set_as_current=False) as queue:
-            for job_id, kind in jobs * 20:
-                for name in [PASTES] if kind == "paste" else [TABLES, FILES]:
+            for job_id, _ in jobs * 20:
+                for name in QUEUES:
                     queue.send_task(WORK, (job_id, name), queue=name)
 
     survives(apart, fault)

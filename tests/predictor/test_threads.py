@@ -1,29 +1,51 @@
-from concurrent.futures import ThreadPoolExecutor, wait
+import threading
+from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
+
+import pytest
 
 from predictor import threads
-from predictor.threads import ahead, giving_way, in_bulk, urgent
+from predictor.threads import Priority, ahead, at_priority, begin, giving_way, going_first
 
 
-def read_in_bulk(items):
-    with in_bulk():
+def read(items, priority=Priority.BULK):
+    with at_priority(priority):
         return list(giving_way(items))
 
 
-def test_only_bulk_work_waits_for_what_is_urgent(monkeypatch):
-    monkeypatch.setattr(threads, "_LONGEST_WAIT_SECONDS", 60)
-    monkeypatch.setattr(threads, "_own_turn_until", 0)
+@pytest.fixture
+def longest_wait(monkeypatch):
+    monkeypatch.setattr(threads, "_own_turn_until", {})
+    return lambda seconds: monkeypatch.setattr(
+        threads, "_LONGEST_WAIT_SECONDS", dict.fromkeys(Priority, seconds)
+    )
+
+
+@pytest.mark.parametrize("first", [Priority.URGENT, Priority.NORMAL])
+def test_only_lower_priorities_wait(longest_wait, first):
+    longest_wait(60)
     with ThreadPoolExecutor(1) as pool:
-        with urgent():
-            reading = pool.submit(read_in_bulk, "abc")
-            assert list(giving_way("abc")) == ["a", "b", "c"]
+        with going_first(first):
+            reading = pool.submit(read, "abc", Priority(first + 1))
+            assert list(giving_way("abc")) == read("abc", first) == ["a", "b", "c"]
             assert not wait([reading], 0.1).done
         assert reading.result() == ["a", "b", "c"]
 
 
-def test_bulk_work_ends_even_if_urgent_work_never_does(monkeypatch):
-    monkeypatch.setattr(threads, "_LONGEST_WAIT_SECONDS", 0.01)
-    with urgent():
-        assert read_in_bulk(range(2000)) == list(range(2000))
+def test_bulk_work_ends_even_if_urgent_work_never_does(longest_wait):
+    longest_wait(0.01)
+    with going_first(Priority.URGENT), going_first(Priority.NORMAL):
+        assert read(range(2000)) == list(range(2000))
+
+
+def test_cancelled_work_stops_and_so_does_its_inference():
+    with at_priority(Priority.BULK, cancelled := threading.Event()):
+        items = giving_way("abc")
+        assert (next(items), begin(len, "abc").result()) == ("a", 3)
+        cancelled.set()
+        with pytest.raises(CancelledError):
+            next(items)
+        with pytest.raises(CancelledError):
+            begin(len, "abc").result()
 
 
 def test_items_are_made_ahead_and_handed_on_in_order():

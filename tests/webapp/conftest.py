@@ -24,3 +24,9 @@ def queue(transactional_db, monkeypatch):
     monkeypatch.setattr(SLOTS["forest"], "model", load_model("forest"))
     upkeep.report_in()
     return messages
+
+
+@pytest.fixture
+def client(client, settings):
+    settings.MIDDLEWARE = ["tests.support.gate.as_owner", *settings.MIDDLEWARE]
+    return client

@@ -1,10 +1,13 @@
-"""A database of the first release opens whole."""
+"""The databases of earlier releases open whole."""
 
 import csv
 import io
 import json
+import sqlite3
 import zlib
+from contextlib import closing
 from datetime import timedelta
+from pathlib import Path
 
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
@@ -14,10 +17,13 @@ from predictor import predict
 from predictor.scoring import FIELDS
 from predictor.tables.passages import Passage
 from predictor.tables.writing import PLAIN_CSV
+from tests.support.site import Site
 from webapp.jobs import downloads
 from webapp.models import Job, pack
 
 FIRST = [("webapp", "0001_initial")]
+FROZEN = Path(__file__).parent / "frozen"
+"""A dump of what release 0.2.0 stored, and what it served from that."""
 
 
 def test_a_paste_and_an_upload_of_the_first_release_still_open(transactional_db, client):
@@ -52,3 +58,24 @@ def test_a_paste_and_an_upload_of_the_first_release_still_open(transactional_db,
     file = b"".join(downloads._parts(Job.objects.get(pk=table.pk), None, PLAIN_CSV)).decode()
     times = [float(row["pred_trt_ms"]) for row in csv.DictReader(io.StringIO(file))]
     assert times == [word["trt_ms"] for word in words]
+
+
+def test_what_release_0_2_0_stored_is_served_as_it_served_it(tmp_path):
+    served = json.loads((FROZEN / "0.2.0.json").read_text("utf-8"))
+    (tmp_path / "data").mkdir()
+    with closing(sqlite3.connect(tmp_path / "data/dwellmap.sqlite3")) as database:
+        database.executescript((FROZEN / "0.2.0.sql").read_text("utf-8"))
+        for table in ("job", "room"):
+            database.execute(f"UPDATE webapp_{table} SET expires_at = '2999-01-01 00:00:00'")
+        database.commit()
+
+    with Site(tmp_path) as site:
+        site.serve()
+        update = site.http.get(f"{served['paste']}/updates").json()
+        words = [[w["text"], w["trt_ms"]] for chunk in update["chunks"] for w in chunk["words"]]
+        assert (words, update["about"]) == (served["words"], served["about"])
+        for table, text in served["downloads"].items():
+            assert site.http.get(f"{served['job']}/download", params={"table": table}).text == text
+        room = f"/rooms/{served['room']}"
+        site.http.get(room, headers={"Accept": "text/html"}, follow_redirects=True)
+        assert "unfamiliar" in site.http.get(f"{room}/updates").text

@@ -3,19 +3,18 @@ from datetime import timedelta
 
 import pytest
 from django.apps import apps
-from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.utils import timezone
 
 from predictor import predict
+from tests.support import jobs
 from tests.support.texts import assert_same, numbers, sentences
-from webapp.celery import PASTES, TABLES
 from webapp.fair_use import quotas
-from webapp.fair_use.clients import Client
-from webapp.jobs import pastes, steps, tables, uploads
+from webapp.jobs import pastes, steps, tables
 from webapp.jobs.expiry import delete_expired
 from webapp.jobs.updates import read_update
 from webapp.models import Job, Room, Step, Worker
+from webapp.queues import LONG_PASTES, TABLES
 from webapp.worker import tasks, upkeep
 from webapp.worker.predictors import SLOTS
 
@@ -23,16 +22,11 @@ TEXT = " ".join(sentences(150))
 
 
 def paste(text=TEXT, predictor="forest"):
-    job = pastes.new_paste(text, None, predictor)
-    pastes.submit(job, text, Client())
-    return job
+    return jobs.paste(text, predictor)
 
 
 def upload(texts=100):
-    contents = "text\n" + "\n".join(sentences(texts) * 2)
-    job = uploads.store(SimpleUploadedFile("table.csv", contents.encode()), Client())
-    uploads.start(job, Client(), job.upload.roles, "en", "forest")
-    return job
+    return jobs.upload("text\n" + "\n".join(sentences(texts) * 2))
 
 
 def delivered(job, after=0):
@@ -70,7 +64,7 @@ def test_a_client_resumes_after_its_last_chunk(queue):
 def test_a_chunk_waits_for_those_before_it_and_a_dead_workers_is_redone(queue):
     job = paste()
     queue.step()
-    abandoned = steps.claim(job, PASTES, "dead")
+    abandoned = steps.claim(job, LONG_PASTES, "dead")
     queue.drain()
     assert job.steps.filter(done=False).count() == 1
     assert len(delivered(job)[0]) == 420
@@ -84,7 +78,7 @@ def test_a_chunk_waits_for_those_before_it_and_a_dead_workers_is_redone(queue):
 def test_a_living_workers_step_is_left_alone(queue):
     job = paste()
     Worker.objects.create(name="busy", seen_at=timezone.now(), predictors={})
-    steps.claim(job, PASTES, "busy")
+    steps.claim(job, LONG_PASTES, "busy")
     upkeep.recover(lost_after=timedelta(0))
     assert job.steps.get().worker == "busy"
 
@@ -132,7 +126,7 @@ def test_a_full_database_or_disk_ends_the_job_and_says_so(queue, client, monkeyp
         raise OSError(errno.ENOSPC, "No space left on device")
 
     table = upload()
-    monkeypatch.setattr(uploads, "_on_disk", no_room)
+    monkeypatch.setattr(tables, "read_corpus", no_room)
     queue.drain()
     download = client.get(f"/api/v1/jobs/{table.token}/download")
     assert (download.status_code, download.json()["error"]) == (409, quotas.DISK_FULL)
@@ -153,7 +147,7 @@ def test_a_paste_whose_planner_starts_again_has_each_word_once(queue, monkeypatc
     with monkeypatch.context() as patch:
         patch.setattr(steps, "add_steps", lambda _: 1 / 0)
         with pytest.raises(ZeroDivisionError):
-            pastes.plan(job, steps.claim(job, PASTES, "dead"), SLOTS["forest"].model)
+            pastes.plan(job, steps.claim(job, LONG_PASTES, "dead"), SLOTS["forest"].model)
     assert len(delivered(job)[0]) == 20
     upkeep.recover()
     queue.drain()
@@ -163,7 +157,7 @@ def test_a_paste_whose_planner_starts_again_has_each_word_once(queue, monkeypatc
 def test_a_step_that_keeps_killing_workers_ends_the_job(queue):
     job = paste()
     for _ in range(tasks.MAX_ATTEMPTS):
-        steps.claim(job, PASTES, "dead")
+        steps.claim(job, LONG_PASTES, "dead")
         upkeep.recover()
     queue.drain()
     assert read_update(job.pk, 0)["state"] == "failed"
@@ -179,7 +173,7 @@ def test_model_versions_never_mix(queue):
 def test_a_job_deleted_as_a_worker_picks_it_up_is_passed_over(queue):
     job = paste()
     steps.delete(job.pk)
-    assert tasks._model_for(job, PASTES) is None
+    assert tasks._model_for(job, LONG_PASTES) is None
 
 
 def test_a_job_waits_while_its_predictor_loads(queue):
@@ -205,7 +199,7 @@ def test_a_planner_that_starts_again_scores_each_text_once(queue, monkeypatch):
 def test_a_tables_texts_can_be_browsed_while_it_runs_and_cancelling_stops_it(queue, client):
     job = upload()
     queue.step()
-    assert queue == [(job.pk, TABLES)]
+    assert queue == [(job.pk, LONG_PASTES), (job.pk, TABLES)]
     queue.step()
     assert sentences(1)[0] in client.get(f"/r/{job.token}/texts").text
     assert client.get(f"/r/{job.token}/texts/1").json()["text"] == sentences(1)[0]

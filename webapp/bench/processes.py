@@ -25,6 +25,7 @@ class Deployment:
         apart |= dict.fromkeys(("DWELLMAP_HTTPS", "DWELLMAP_MONITOR_ADDRESS"), "")
         self.environment = os.environ | apart | environment
         self.http = httpx.Client(base_url=self.url, timeout=120, trust_env=False)
+        (folder / "log").touch()
         self._processes: list[subprocess.Popen[bytes]] = []
 
     def __enter__(self) -> Self:

@@ -8,6 +8,7 @@ from django.db import IntegrityError, transaction
 from django.db.models import F, Q
 
 from predictor import InputError
+from webapp.database import overwrite_deleted
 from webapp.display.results import Shown
 from webapp.fair_use.clients import Client
 from webapp.fair_use.shares import BusyError, Rate
@@ -113,12 +114,14 @@ def next_text(room_id: int, shown: Shown) -> None:
     scored = pack([shown.text, shown.update])
     Room.objects.filter(pk=room_id).update(scored=scored, revealed=False, round=F("round") + 1)
     Student.objects.filter(room_id=room_id).update(picks=[])
+    transaction.on_commit(overwrite_deleted)
     _changed(room_id)
 
 
 def close(room_id: int) -> None:
     Room.objects.filter(pk=room_id).delete()
     _changed(room_id)
+    overwrite_deleted()
 
 
 def _changed(room_id: int, lecturer_only: bool = False) -> None:

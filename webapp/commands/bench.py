@@ -17,6 +17,7 @@ PARTS = {
     "page": "browser",
     "start": "startup",
     "burst": "crowd",
+    "neighbours": "neighbours",
     "room": "crowd",
     "workers": "tables",
     "load": "crowd",

@@ -12,9 +12,9 @@ from webapp.commands.options import (
     add_command,
     add_model_option,
     add_output_option,
-    output,
     show,
 )
+from webapp.commands.outputs import output
 
 _DATA = Path("../shared/data")
 

@@ -11,8 +11,9 @@ from tqdm import tqdm
 from predictor import PREDICTORS, InputError
 from predictor.languages import language_code
 from predictor.models.base import load_model
+from predictor.tables.design import Records
 from predictor.tables.helpers import helpers, useful_processes
-from predictor.tables.insights import Insights, as_table
+from predictor.tables.insights import TABLES, Insights, as_table
 from predictor.tables.limits import DEFAULT_LIMITS, Limits
 from predictor.tables.output import Output
 from predictor.tables.passages import Corpus
@@ -25,8 +26,8 @@ from webapp.commands.options import (
     add_command,
     add_model_option,
     add_output_option,
-    output,
 )
+from webapp.commands.outputs import File, output, same_file
 
 
 def add_commands(commands: Commands) -> None:
@@ -66,16 +67,16 @@ def score(options: Namespace) -> None:
     choices = {role: names for role, names in named.items() if names}
     language = language_code(options.language)
     limits = Limits(options.max_mb, options.max_words)
-    source = Path("/dev/stdin") if str(options.file) == "-" else options.file
+    source: File = sys.stdin.buffer if str(options.file) == "-" else options.file
     form = _format(options)
+    if options.insights:
+        _make_insights_folder(options.insights, source, options.out or sys.stdout.buffer)
 
     with (
         output(options.out, source) as out,
         open_table(source, chosen_names(choices), options.sheet, limits) as table,
     ):
         corpus = Corpus(table, guess_roles(table, choices), language, limits)
-        if options.insights:
-            options.insights.mkdir(parents=True, exist_ok=True)
         model = load_model(options.predictor, options.model, options.exact)
         layout = Output(corpus, model.version)
         insights = Insights(corpus, only_problems=not options.insights)
@@ -92,9 +93,34 @@ def score(options: Namespace) -> None:
     tables = insights.tables()
     for problem in tables.get("problems", []):
         print(f"{problem['rows']:,} row(s): {problem['reason']}", file=sys.stderr)
-    for name, records in tables.items() if options.insights else ():
-        with output(options.insights / f"{name}.csv", source) as out:
-            FORMATS["csv"].write(*as_table(records), out)
+    if options.insights:
+        _write_insights(options.insights, tables, source)
+
+
+def _make_insights_folder(folder: Path, source: File, out: File) -> None:
+    """Make the folder, unless a summary table there would replace the input or the output."""
+    for path in (folder / f"{name}.csv" for name in TABLES):
+        for file, what in ((source, "the input"), (out, "the scored rows")):
+            if same_file(path, file):
+                raise InputError(
+                    f"--insights writes {path}, which would replace {what}. "
+                    "Rename that file, or choose another folder."
+                )
+    folder.mkdir(parents=True, exist_ok=True)
+
+
+def _write_insights(folder: Path, tables: dict[str, Records], source: File) -> None:
+    for name, header in TABLES.items():
+        path = folder / f"{name}.csv"
+        if name in tables:
+            with output(path, source) as out:
+                FORMATS["csv"].write(*as_table(tables[name]), out)
+        elif path.is_file():
+            # An earlier run's table would pass for this run's. Anyone else's file stays.
+            with path.open("rb") as file:
+                is_ours = file.readline(1000) == f"{header}\r\n".encode("utf-8-sig")
+            if is_ours:
+                path.unlink()
 
 
 def _format(options: Namespace) -> Format:

@@ -3,10 +3,9 @@
 import contextlib
 import ipaddress
 import os
-import signal
 import socket
 import sys
-import threading
+import time
 from argparse import Namespace
 from collections.abc import Iterator
 
@@ -15,7 +14,7 @@ from predictor.models.base import model_folder
 from predictor.models.folder import MANIFEST
 from webapp.commands.options import Commands, add_command, add_model_option
 
-_CLEAN_SECONDS = 60
+_CLEAN_SECONDS, _EMPTY_LOG_SECONDS = 60, 0.5
 _SOCKET_MESSAGE_BYTES = 1024
 
 
@@ -75,7 +74,7 @@ def worker(options: Namespace) -> None:
         raise InputError("A separate worker needs REDIS_URL. Without it, `serve` has its own.")
     with _until_stopped(), _working():
         _monitor()
-        threading.Event().wait()
+        _sleep()
 
 
 def clean(options: Namespace) -> None:
@@ -88,8 +87,13 @@ def clean(options: Namespace) -> None:
     with _until_stopped():
         _keep_clean()
         _monitor()
-        threading.Event().wait()
+        _sleep()
     return None
+
+
+def _sleep() -> None:
+    while True:  # On Windows, Ctrl-C interrupts a sleep but no other wait.
+        time.sleep(3600)
 
 
 def _set_up(options: Namespace) -> None:
@@ -135,14 +139,15 @@ def _monitor() -> None:
 
 def _keep_clean() -> None:
     from webapp.chores import repeat
+    from webapp.database import empty_log
     from webapp.jobs.expiry import delete_expired
 
     repeat(delete_expired, _CLEAN_SECONDS)
+    repeat(empty_log, _EMPTY_LOG_SECONDS)
 
 
 @contextlib.contextmanager
 def _until_stopped() -> Iterator[None]:
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with contextlib.suppress(KeyboardInterrupt):
         yield
     # A normal exit would tear native libraries down under threads that are still in them.

@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.conf import settings
+from django.core.exceptions import PermissionDenied
 from django.core.signing import BadSignature, Signer
 from django.http import HttpRequest, parse_cookie
 from django.http.request import split_domain_port
 from django.utils.crypto import salted_hmac
 
 COOKIE = "dwellmap_session"
+_PROXY_HEADERS = ("forwarded", "x-forwarded-", "x-real-ip", "via", "cf-connecting-ip")
 
 Scope = dict[str, Any]
 
@@ -25,8 +27,12 @@ class Client:
     address: str = ""
     is_browser: bool = False
     """Whether it has a session of its own."""
-    is_owner: bool = True
+    is_owner: bool = False
     """Someone on the server's own machine, whom no limit on a client applies to."""
+
+
+OWNER = Client(is_owner=True)
+"""For what the site does on its own behalf."""
 
 
 def headers_of(scope: Scope) -> dict[str, str]:
@@ -52,7 +58,7 @@ def identify(scope: Scope) -> Client:
         session = Signer(salt=COOKIE).unsign(cookie)
     except BadSignature:
         session = ""
-    proxied = "x-forwarded-for" in headers or "forwarded" in headers
+    proxied = any(name.startswith(_PROXY_HEADERS) for name in headers)
     own_host = split_domain_port(headers.get("host", ""))[0] in settings.OWN_HOSTS
     return Client(
         session=_hashed(session or network),
@@ -63,7 +69,13 @@ def identify(scope: Scope) -> Client:
 
 
 def client_of(request: HttpRequest) -> Client:
-    client: Client = getattr(request, "scope", {}).get(COOKIE, Client())
+    """The client that the gate identified. A request that went round it is refused."""
+    client: Client | None = getattr(request, "scope", {}).get(COOKIE)
+    if client is None:
+        raise PermissionDenied(
+            "This server has none of Dwellmap's limits, so it serves nothing. "
+            "Start the site with `dwellmap serve` or `./run`."
+        )
     return client
 
 

@@ -6,10 +6,10 @@ import time
 
 from django.conf import settings
 from django.db import connection
-from django.db.models import F, Q, QuerySet, Sum
-from django.db.models.functions import Greatest
+from django.db.models import BigIntegerField, F, Q, QuerySet, Sum
+from django.db.models.functions import Cast, Greatest
 
-from webapp.fair_use.clients import Client
+from webapp.fair_use.clients import OWNER, Client
 from webapp.fair_use.shares import BusyError, within_share
 from webapp.models import Job, Room
 
@@ -36,7 +36,8 @@ def admit_work(job: Job, client: Client) -> None:
     limit = settings.UPLOAD_LIMITS.words if is_table else settings.QUEUED_WORDS
     running = Job.objects.filter(state=Job.State.RUNNING)
     alike = running.filter(kind=job.kind) if is_table else running.exclude(kind=Job.Kind.TABLE)
-    words = Greatest(F("total_words") - F("done_words"), limit // _JOBS_A_SHARE)
+    left = (F("total_words") - F("done_words")) * F("word_cost")
+    words = Greatest(Cast(left, BigIntegerField()), limit // _JOBS_A_SHARE)
     by_session, by_address, in_all = _sums(alike, words, client)
     seconds = 60 if is_table else 3
     if not within_share(by_session, by_address, limit):
@@ -52,7 +53,7 @@ def admit_paste(job: Job, client: Client) -> None:
     if job.shared or job.size > _SMALL_BYTES:
         admit_storage(client)
     elif time.monotonic() - _had_room_at > 1:
-        admit_storage(Client())
+        admit_storage(OWNER)
         _had_room_at = time.monotonic()
 
 

@@ -4,7 +4,6 @@ import asyncio
 from contextlib import aclosing, suppress
 
 from predictor import DwellmapError, InputError, ModelUnavailableError
-from predictor.threads import urgent
 from webapp.database import UNREACHABLE, query
 from webapp.fair_use.clients import Client
 from webapp.jobs import pastes, steps
@@ -41,7 +40,7 @@ async def answer(
     words = []
     submitting = asyncio.ensure_future(query(submit))
     try:
-        with urgent():
+        with pastes.waited_for(text):
             await asyncio.shield(submitting)
             async with aclosing(watch(job.pk)) as updates:
                 async for update in updates:
@@ -59,4 +58,4 @@ async def _forget(job: Job, submitting: asyncio.Future[None]) -> None:
     await asyncio.wait([submitting])
     if not submitting.exception():
         with suppress(*UNREACHABLE):  # It expires within minutes anyway.
-            await query(steps.delete, job.pk)
+            await query(lambda: steps.delete(job.pk, at_once=False))

@@ -2,9 +2,9 @@
 
 from datetime import timedelta
 
-from django.db import connection
 from django.utils import timezone
 
+from webapp.database import overwrite_deleted
 from webapp.jobs import steps
 from webapp.models import Job, Room, Worker
 
@@ -17,11 +17,9 @@ def delete_expired() -> None:
     expired = Job.objects.filter(expires_at__lte=now).values_list("pk", flat=True)
     small = list(expired.exclude(kind=Job.Kind.TABLE))
     for first in range(0, len(small), _PASTES_AT_ONCE):
-        steps.delete(*small[first : first + _PASTES_AT_ONCE])
+        steps.delete(*small[first : first + _PASTES_AT_ONCE], at_once=False)
     for job_id in list(expired):
-        steps.delete(job_id)
+        steps.delete(job_id, at_once=False)
     Room.objects.filter(expires_at__lte=now).delete()
     Worker.objects.filter(seen_at__lt=now - timedelta(hours=1)).delete()
-    if connection.vendor == "sqlite":
-        with connection.cursor() as cursor:  # Deleted text would live on in the write-ahead log.
-            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    overwrite_deleted()

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import fields
 from datetime import timedelta
 from itertools import accumulate, pairwise
@@ -18,15 +18,16 @@ from predictor.models.base import Model, check_predictor
 from predictor.scoring import in_chunks, place_words, score_sentences
 from predictor.text.prepare import prepare_text
 from predictor.text.sentences import Sentence
-from webapp.celery import PASTES
+from predictor.threads import giving_way, going_first
 from webapp.fair_use import quotas
 from webapp.fair_use.clients import Client
 from webapp.jobs import steps
 from webapp.models import Job, Paste, Step, pack, unpack
 from webapp.monitoring import WORDS
+from webapp.queues import QUEUES, cost, paste_queue
 
 STREAMED = (12, 400)
-"""Words in the first and in each later chunk, where someone watches them arrive."""
+"""The cost of the first and of each later chunk, where someone watches them arrive."""
 AT_ONCE = (600, 600)
 """For a caller that waits for the whole. Still small enough for others to get their turn."""
 UNSHARED = timedelta(minutes=15)
@@ -66,8 +67,13 @@ def new_paste(text: str, language: str | None, predictor: str | None) -> Job:
 @transaction.atomic
 def submit(job: Job, text: str, client: Client, plan: object = STREAMED) -> None:
     quotas.admit_paste(job, client)
-    steps.start(job, client, pack(plan))
+    steps.start(job, client, paste_queue(text), pack(plan))
     Paste.objects.create(job=job, text=pack(text))
+
+
+def waited_for(text: str) -> AbstractContextManager[None]:
+    """Marks a request's work on this paste, so that anything larger in its process gives way."""
+    return going_first(QUEUES[paste_queue(text)].priority)
 
 
 def plan(job: Job, step: Step, model: Model) -> None:
@@ -75,13 +81,15 @@ def plan(job: Job, step: Step, model: Model) -> None:
     text = unpack(job.paste.text)
     prepared = prepare_text(text, job.chosen_language)
     first, later = unpack(step.data)
-    opening = next(in_chunks(prepared.sentences, len, first, first))
-    chunks = [opening, *in_chunks(prepared.sentences[len(opening) :], len, later, later)]
+    opening = next(in_chunks(prepared.sentences, _cost, first, first))
+    chunks = [opening, *in_chunks(prepared.sentences[len(opening) :], _cost, later, later)]
     edges = pairwise(accumulate((sum(map(len, chunk)) for chunk in chunks), initial=0))
     spans = [prepared.spans[start:stop] for start, stop in edges]
 
+    word_cost = sum(map(_cost, prepared.sentences)) / len(prepared.spans)
+
     def as_step(number: int, data: object, done: bool = False) -> Step:
-        place = {"kind": Step.Kind.SCORE, "number": number + 1, "queue": PASTES}
+        place = {"kind": Step.Kind.SCORE, "number": number + 1, "queue": step.queue}
         return Step(job=job, **place, words=len(spans[number]), done=done, data=pack(data))
 
     @contextmanager
@@ -94,6 +102,7 @@ def plan(job: Job, step: Step, model: Model) -> None:
             step,
             language=prepared.language.code,
             total_words=len(prepared.spans),
+            word_cost=word_cost,
             done_words=sum(map(len, spans[: number + 1])),
             size=_stored_bytes(text, len(prepared.spans)),
         ):
@@ -107,7 +116,7 @@ def plan(job: Job, step: Step, model: Model) -> None:
         time.sleep(_HEAD_START_SECONDS)
     queued = [
         as_step(n, {"spans": spans[n], "sentences": list(map(_as_tuple, chunks[n]))})
-        for n in range(last_here + 1, len(chunks))
+        for n in giving_way(range(last_here + 1, len(chunks)))
     ]
     with storing(last_here):
         if queued:
@@ -122,6 +131,10 @@ def score(job: Job, step: Step, model: Model) -> None:
     WORDS.labels(job.predictor).inc(len(words))
     with steps.holding(step):
         steps.finish(job, step, pack(words))
+
+
+def _cost(sentence: Sentence) -> int:
+    return cost(len(sentence), sentence.words)
 
 
 def _stored_bytes(text: str, words: int) -> int:

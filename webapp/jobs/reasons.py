@@ -3,7 +3,6 @@
 from predictor.models.base import Model
 from predictor.reasons import reasons_for
 from predictor.text.prepare import prepare_text
-from webapp.celery import PASTES
 from webapp.jobs import steps
 from webapp.models import Job, Step, pack, unpack
 
@@ -13,5 +12,5 @@ def plan(job: Job, step: Step, model: Model) -> None:
     prepared = prepare_text(unpack(job.paste.text), job.chosen_language)
     found = pack([reasons_for(model, prepared, unpack(step.data))])
     with steps.holding(step, language=prepared.language.code):
-        job.steps.create(kind=Step.Kind.SCORE, number=1, queue=PASTES, done=True, data=found)
+        job.steps.create(kind=Step.Kind.SCORE, number=1, queue=step.queue, done=True, data=found)
         steps.finish(job, step)

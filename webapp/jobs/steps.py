@@ -10,7 +10,9 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 from kombu.exceptions import OperationalError
 
-from webapp.celery import FILES, PASTES, WORK, app
+from predictor.threads import give_way
+from webapp.celery import WORK, app
+from webapp.database import overwrite_deleted
 from webapp.fair_use.clients import Client
 from webapp.hints import send_hint
 from webapp.models import Job, Step, printable
@@ -30,12 +32,11 @@ def expiry(hours: int) -> datetime:
     return timezone.now() + timedelta(hours=hours)
 
 
-def start(job: Job, client: Client, data: bytes = b"") -> None:
+def start(job: Job, client: Client, queue: str, data: bytes = b"") -> None:
     """Call inside the transaction that makes the job ready."""
     job.state, job.started_at, job.queued_at = Job.State.RUNNING, timezone.now(), timezone.now()
     job.session, job.address = client.session, client.address
     job.save()
-    queue = FILES if job.kind == Job.Kind.TABLE else PASTES
     job.steps.create(kind=Step.Kind.PLAN, queue=queue, data=data)
     enqueue(job.pk, queue)
 
@@ -78,6 +79,7 @@ def claim(job: Job, queue: str, worker: str) -> Step | None:
 @contextlib.contextmanager
 def holding(step: Step, **changes: object) -> Iterator[None]:
     """A transaction that opens only while the step is still this worker's, and changes its job."""
+    give_way()  # Now, since the database will be locked.
     with transaction.atomic():
         mine = Step.objects.filter(pk=step.pk, attempts=step.attempts, done=False).exclude(
             worker=""
@@ -105,7 +107,8 @@ def finish(job: Job, step: Step, data: bytes = b"") -> None:
     if job.steps.filter(done=False).exists():
         return
     if job.kind == Job.Kind.TABLE and step.kind != Step.Kind.SUMMARISE:
-        add_steps([Step(job=job, kind=Step.Kind.SUMMARISE, queue=FILES)])
+        queue = job.steps.values_list("queue", flat=True).get(kind=Step.Kind.PLAN)
+        add_steps([Step(job=job, kind=Step.Kind.SUMMARISE, queue=queue)])
     else:
         this.update(state=Job.State.DONE)
 
@@ -126,7 +129,8 @@ def abandon(token: str) -> None:
     unshared.update(state=Job.State.CANCELLED, expires_at=timezone.now())
 
 
-def delete(*job_ids: int) -> None:
+def delete(*job_ids: int, at_once: bool = True) -> None:
+    """Delete jobs, and overwrite their bytes before returning or, unless `at_once`, soon after."""
     with transaction.atomic():
         jobs = Job.objects.filter(pk__in=job_ids)
         running = list(jobs.filter(state=Job.State.RUNNING).values_list("pk", flat=True))
@@ -135,6 +139,7 @@ def delete(*job_ids: int) -> None:
         jobs.delete()
     for job_id in running:
         send_hint(topic(job_id))
+    overwrite_deleted(at_once)
 
 
 def _lock_running(job_id: int, **changes: object) -> bool:

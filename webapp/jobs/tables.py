@@ -9,14 +9,20 @@ from predictor.scoring import in_chunks
 from predictor.tables.insights import Insights, text_label, text_totals
 from predictor.tables.passages import Passage
 from predictor.tables.results import score_passages
-from webapp.celery import TABLES
+from predictor.threads import giving_way
 from webapp.fair_use.quotas import BYTES_A_WORD
 from webapp.jobs import steps
-from webapp.jobs.uploads import file_bytes, open_corpus, stored_blocks
+from webapp.jobs.uploads import file_bytes, read_corpus, stored_blocks
 from webapp.models import Insight, Job, ScoredText, Step, pack, printable, unpack
 from webapp.monitoring import WORDS
+from webapp.queues import LONG_PASTES, LONG_TEXTS, TABLES, cost
 
-_FIRST_CHUNK_WORDS, _LARGEST_CHUNK_WORDS = 100, 4000
+_FIRST_CHUNK_COST, _LARGEST_CHUNK_COST = 100, 4000
+_OPENING_COST = 1000
+"""This much of a table is scored like a long paste, so a small one waits for no other table."""
+
+_Text = tuple[int, str, Passage]
+"""A distinct text after its number and its label."""
 
 _preparing = threading.Lock()
 """Two threads that prepare text at once take longer than one after the other."""
@@ -25,9 +31,10 @@ _preparing = threading.Lock()
 def plan(job: Job, step: Step) -> None:
     """Deal the distinct texts out as chunks. Scoring starts with the first."""
     seen: set[str] = set()
-    unread_words = planned_words = 0
+    corpus = read_corpus(job)
+    unread_words, planned_words, planned_cost = corpus.words, 0, 0
 
-    def distinct() -> Iterator[tuple[int, str, Passage]]:
+    def distinct() -> Iterator[_Text]:
         nonlocal unread_words
         for block in corpus.blocks():
             unread_words -= block.words
@@ -36,34 +43,42 @@ def plan(job: Job, step: Step) -> None:
                     seen.add(passage.digest)
                     yield len(seen), text_label(corpus, entry), passage
 
-    with open_corpus(job) as corpus:
-        unread_words = corpus.words
-        chunks = in_chunks(
-            distinct(), lambda text: len(text[2]) + 1, _FIRST_CHUNK_WORDS, _LARGEST_CHUNK_WORDS
+    chunks = in_chunks(distinct(), _cost, _FIRST_CHUNK_COST, _LARGEST_CHUNK_COST)
+    for number, chunk in enumerate(chunks, 1):
+        words, its_cost = sum(passage.words for _, _, passage in chunk), sum(map(_cost, chunk))
+        planned_words, planned_cost = planned_words + words, planned_cost + its_cost
+        queue = LONG_TEXTS if its_cost > 2 * _LARGEST_CHUNK_COST else TABLES
+        scoring = Step(
+            job=job,
+            kind=Step.Kind.SCORE,
+            number=number,
+            queue=LONG_PASTES if planned_cost <= _OPENING_COST else queue,
+            words=words,
+            data=pack([[n, label, p.language, p.pieces, p.segmented] for n, label, p in chunk]),
         )
-        for number, chunk in enumerate(chunks, 1):
-            words = sum(len(passage) for _, _, passage in chunk)
-            planned_words += words
-            data = pack([[n, label, p.language, p.pieces, p.segmented] for n, label, p in chunk])
-            scoring = Step(
-                job=job, kind=Step.Kind.SCORE, number=number, queue=TABLES, words=words, data=data
-            )
-            with steps.holding(step, total_words=planned_words + unread_words):
-                steps.add_steps([scoring])
+        word_cost = planned_cost / planned_words
+        with steps.holding(step, total_words=planned_words + unread_words, word_cost=word_cost):
+            steps.add_steps([scoring])
     size = file_bytes(job) + BYTES_A_WORD * planned_words
     with steps.holding(step, total_words=planned_words, size=size):
         steps.finish(job, step, pack(corpus.last_rows))
 
 
+def _cost(text: _Text) -> int:
+    return cost(text[2].words, text[2].pieces)
+
+
 def score(job: Job, step: Step, model: Model) -> None:
     chunk = unpack(step.data)
     passages = [Passage(*fields) for _, _, *fields in chunk]
-    with _preparing if step.number > 1 else nullcontext():  # Someone is waiting for the first.
+    with _preparing if step.queue == TABLES else nullcontext():
         scored = score_passages(model, passages)
     results = scored()
     WORDS.labels(job.predictor).inc(step.words)
     texts = []
-    for (number, label, *_), passage, result in zip(chunk, passages, results, strict=True):
+    for (number, label, *_), passage, result in giving_way(
+        zip(chunk, passages, results, strict=True)
+    ):
         totals = text_totals(result)
         totals["opening"] = printable(totals["opening"])
         identity = {"number": number, "digest": passage.digest, "label": printable(label)}
@@ -74,10 +89,9 @@ def score(job: Job, step: Step, model: Model) -> None:
 
 
 def summarise(job: Job, step: Step) -> None:
-    with open_corpus(job) as corpus:
-        insights = Insights(corpus)
-        for block, results in stored_blocks(job, corpus):
-            insights.add(block, results)
+    insights = Insights(corpus := read_corpus(job))
+    for block, results in stored_blocks(job, corpus):
+        insights.add(block, results)
     tables = [
         Insight(job=job, name=name, rows=len(records), records=pack(records))
         for name, records in insights.tables().items()

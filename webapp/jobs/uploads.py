@@ -1,77 +1,88 @@
 """An uploaded file: storing it, starting its job, and reading it back with its results."""
 
+import asyncio
 import contextlib
-import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import AsyncIterator, Iterator, Sequence
 from dataclasses import replace
+from datetime import timedelta
 from functools import partial
-from itertools import islice
-from pathlib import Path
 
 from django.conf import settings
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 from django.db.models import Sum
 from django.db.models.functions import Length
+from django.utils import timezone
 
 from predictor import PREDICTORS, InputError
 from predictor.languages import language_code
 from predictor.models.base import check_predictor
 from predictor.scoring import in_chunks
 from predictor.tables.passages import Corpus
-from predictor.tables.reading import Table, as_text_file, read_table
+from predictor.tables.reading import Table, read_table
 from predictor.tables.results import Result, ScoredBlock
-from predictor.tables.roles import Choices, check_roles, chosen_names, guess_roles
-from predictor.threads import giving_way, in_bulk
+from predictor.tables.roles import Choices, check_roles, chosen_names
+from predictor.tables.sources import BLOCK_BYTES
+from predictor.threads import giving_way
+from webapp.database import UNREACHABLE, query
 from webapp.fair_use import quotas
 from webapp.fair_use.clients import Client
-from webapp.jobs import steps
+from webapp.jobs import parser, parsing, steps
 from webapp.models import FilePart, Job, Step, Upload, pack, printable, unpack
+from webapp.queues import FILES, size_class
 
-PREVIEW_ROWS = 8
-_UNFINISHED_HOURS = 1
-"""A file whose storing was cut short has no link, and nobody could delete it."""
+_UNFINISHED = timedelta(minutes=1)
+"""How long a file outlasts its last part if the server dies, as nobody has a link to delete it."""
 _FILE_BYTES_A_WORD = 8
-_PART_BYTES = 2**20
 _DIGESTS_A_QUERY = 900
 
 
-def store(
+@contextlib.asynccontextmanager
+async def stored(
     file: "UploadedFile[bytes]",
     client: Client,
     sheet: str | None = None,
     choices: Choices | None = None,
-) -> Job:
-    """A draft job with guessed roles."""
-    quotas.admit_storage(client, is_upload=True)
-    name = printable(file.name or "upload")
-    names = chosen_names(choices or {})
-    with (
-        in_bulk(),
-        _on_disk(file.chunks()) as received,
-        as_text_file(received, name, sheet, settings.UPLOAD_LIMITS) as path,
-    ):
-        table = read_table(path, name, names)
-        rows = [[cell[:200] for cell in row] for _, row in islice(table.rows(), PREVIEW_ROWS)]
-        roles = guess_roles(table, choices)
-        job = Job.objects.create(
-            kind=Job.Kind.TABLE,
-            session=client.session,
-            address=client.address,
-            size=path.stat().st_size,
-            expires_at=steps.expiry(_UNFINISHED_HOURS),
-        )
-        # A transaction for each part, so that a large file does not lock others out.
-        with path.open("rb") as source:
-            for number, data in enumerate(iter(partial(source.read, _PART_BYTES), b"")):
-                FilePart.objects.create(job=job, number=number, data=data)
-    preview = pack([table.header, *rows])
-    Upload.objects.create(
-        job=job, name=name, preview=preview, roles=roles, expected_names=pack(names)
-    )
+) -> AsyncIterator[Job]:
+    """A draft job with guessed roles. If the block fails, or the client leaves, nothing is kept."""
+    name, size, choices = printable(file.name or "upload"), file.size or 0, choices or {}
+    limit = settings.UPLOAD_LIMITS.megabytes
+    request = parser.Request(name, size, sheet, choices, limit, *parsing.caps(size))
+    job = Job(kind=Job.Kind.TABLE, session=client.session, address=client.address)
+    try:
+        with file:
+            await query(quotas.admit_storage, client, True)
+            async with parsing.parsed(file, request, client) as (answer, parts):
+                job.size = answer.size
+                async for part in parts:
+                    await query(_add_part, job, part)
+        await query(_complete, job, name, answer, chosen_names(choices))
+        yield job
+    except BaseException:
+        with contextlib.suppress(*UNREACHABLE):  # It expires anyway.
+            await asyncio.shield(query(_discard, job))
+        raise
+
+
+def _discard(job: Job) -> None:
+    if job.pk:
+        steps.delete(job.pk)
+
+
+@transaction.atomic
+def _add_part(job: Job, data: bytes) -> None:
+    """A transaction for each part, so that a large file does not lock others out."""
+    job.expires_at = timezone.now() + _UNFINISHED
+    job.save(force_update=bool(job.pk))
+    job.parts.create(number=job.parts.count(), data=data)
+
+
+@transaction.atomic
+def _complete(job: Job, name: str, answer: parser.Answer, expected_names: list[str]) -> None:
     job.expires_at = steps.expiry(settings.KEEP_UPLOAD_HOURS)
-    job.save()
-    return job
+    job.save(force_update=True)
+    packed = {"preview": pack(answer.preview), "expected_names": pack(expected_names)}
+    Upload.objects.create(job=job, name=name, roles=answer.roles, **packed)
 
 
 @transaction.atomic
@@ -89,6 +100,7 @@ def start(
     for earlier in (job.steps, job.texts, job.insights):
         earlier.all().delete()
     job.fault = job.error = job.model_version = ""
+    job.word_cost = 1
     # Estimates, which count towards the client's share until the file has been read.
     size = file_bytes(job)
     job.done_words, job.total_words = (
@@ -98,41 +110,46 @@ def start(
     job.size = size + quotas.BYTES_A_WORD * job.total_words
     upload.roles = list(roles)
     upload.save()
-    steps.start(job, client)
+    steps.start(job, client, FILES[size_class(size)])
 
 
 def file_bytes(job: Job) -> int:
     return int(job.parts.aggregate(size=Sum(Length("data"), default=0))["size"])
 
 
-@contextlib.contextmanager
-def open_corpus(job: Job) -> Iterator[Corpus]:
+def read_corpus(job: Job) -> Corpus:
+    """The job's table, read straight from the database. Reading stops if the job is deleted."""
     upload = job.upload
-    numbers = list(job.parts.order_by("number").values_list("pk", flat=True))
-    with _on_disk(bytes(job.parts.get(pk=number).data) for number in numbers) as path:
-        table = read_table(path, upload.name, unpack(upload.expected_names))
-        patient = replace(table, rows=lambda: giving_way(table.rows()))
-        planned = job.steps.filter(kind=Step.Kind.PLAN, done=True).first()
-        last_rows = unpack(planned.data) if planned and planned.data else None
-        yield Corpus(patient, upload.roles, job.chosen_language, settings.UPLOAD_LIMITS, last_rows)
+    parts = list(job.parts.order_by("number").values_list("pk", flat=True))
+    if not parts:
+        raise steps.StoppedError
+    table = read_table(partial(_file_blocks, parts), upload.name, unpack(upload.expected_names))
+    patient = replace(table, rows=lambda: giving_way(table.rows()))
+    planned = job.steps.filter(kind=Step.Kind.PLAN, done=True).first()
+    last_rows = unpack(planned.data) if planned and planned.data else None
+    return Corpus(patient, upload.roles, job.chosen_language, settings.UPLOAD_LIMITS, last_rows)
 
 
 def stored_blocks(job: Job, corpus: Corpus) -> Iterator[ScoredBlock]:
+    """The corpus with its results. Raises StoppedError once they are no longer this run's."""
+    this_run = Job.kept().filter(pk=job.pk, started_at=job.started_at)
     for blocks in in_chunks(corpus.blocks(), lambda block: block.words, 2000, 2000):
         digests = list({passage.digest for block in blocks for passage, _ in block.passages})
         results = {}
         for first in range(0, len(digests), _DIGESTS_A_QUERY):
             texts = job.texts.filter(digest__in=digests[first : first + _DIGESTS_A_QUERY])
-            for digest, data in texts.values_list("digest", "result"):
+            for digest, data in giving_way(texts.values_list("digest", "result")):
                 results[digest] = Result.from_bytes(bytes(data))
+        if not this_run.exists():
+            raise steps.StoppedError
         for block in blocks:
             yield block, results
 
 
-@contextlib.contextmanager
-def _on_disk(parts: Iterator[bytes]) -> Iterator[Path]:
-    with tempfile.TemporaryDirectory() as scratch:
-        path = Path(scratch, "upload")
-        with path.open("wb") as file:
-            file.writelines(parts)
-        yield path
+def _file_blocks(parts: list[int]) -> Iterator[bytes]:
+    for pk in parts:
+        data = FilePart.objects.filter(pk=pk).values_list("data", flat=True).first()
+        if data is None:
+            raise steps.StoppedError
+        for start in giving_way(range(0, len(data), BLOCK_BYTES)):
+            yield bytes(data[start : start + BLOCK_BYTES])

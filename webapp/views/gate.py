@@ -8,10 +8,13 @@ from typing import Any
 
 from django.conf import settings
 
+from predictor.threads import Priority, going_first
 from webapp.fair_use.clients import COOKIE, Scope, headers_of, identify, new_cookie
 from webapp.fair_use.shares import BusyError, Open, Rate
 from webapp.jobs.pastes import TooLongError
+from webapp.jobs.steps import StoppedError
 from webapp.monitoring import RESPONSES, SOCKETS
+from webapp.queues import SHORT_PASTE_CHARACTERS
 from webapp.views.guards import PRIVATE_HEADERS
 from webapp.views.refusals import Refusal, refusal_for
 
@@ -28,7 +31,8 @@ class Gate:
         self._rate = Rate(settings.REQUESTS_A_MINUTE, "You have sent too many requests.")
         self._sockets = Open(20, settings.MAX_SOCKETS, "sockets")
         self._requests = Open(40, 4000, "requests")
-        self._uploads = Open(2, 16, "large uploads", crowd=2)
+        self._uploads = Open(4, 200, "uploads")
+        self._large_uploads = Open(2, 16, "large uploads", crowd=2)
         self._downloads = Open(4, 200, "downloads", crowd=12)
         SOCKETS.set_function(lambda: self._sockets.total)
 
@@ -51,18 +55,22 @@ class Gate:
             if scope["type"] == "websocket":
                 await self._application(scope, receive, send)
             else:
-                await self._http(scope, receive, send)
+                await self._http(scope, receive, send, held)
 
     def _kinds(self, scope: Scope) -> list[Open]:
         if scope["type"] == "websocket":
             return [self._sockets]
-        headers = headers_of(scope)
-        large = int(headers.get("content-length", 0)) > _SMALL_UPLOAD_BYTES
-        if scope["path"] in _UPLOAD_PATHS and (large or "transfer-encoding" in headers):
-            return [self._uploads]
+        if scope["path"] in _UPLOAD_PATHS and scope["method"] not in ("GET", "HEAD"):
+            headers = headers_of(scope)
+            large = int(headers.get("content-length", 0)) > _SMALL_UPLOAD_BYTES
+            return [self._uploads] + [self._large_uploads] * (
+                large or "transfer-encoding" in headers
+            )
         return [self._downloads if scope["path"].endswith("/download") else self._requests]
 
-    async def _http(self, scope: Scope, receive: Any, send: Any) -> None:
+    async def _http(
+        self, scope: Scope, receive: Any, send: Any, held: contextlib.ExitStack
+    ) -> None:
         if scope["path"] in _UPLOAD_PATHS:
             allowed = settings.UPLOAD_LIMITS.bytes + _FORM_BYTES
             message = f"The file is over the limit of {settings.UPLOAD_LIMITS.megabytes} MB."
@@ -78,6 +86,9 @@ class Gate:
             except TimeoutError:
                 await _refuse(scope, send, Refusal(408, "The request stopped arriving."))
                 return {"type": "http.disconnect"}
+            if arriving and not event.get("more_body") and _is_short_post(scope):
+                # From here, or Django's own steps would each wait for the threads of large jobs.
+                held.enter_context(going_first(Priority.URGENT))
             allowed, arriving = allowed - len(event.get("body", b"")), event.get("more_body", False)
             if allowed >= 0:
                 return event
@@ -89,8 +100,8 @@ class Gate:
             return
         try:
             await self._application(scope, counted, send)
-        except TimeoutError:  # The client stopped reading. Its download ends visibly cut short.
-            pass
+        except (TimeoutError, StoppedError):
+            pass  # The client stopped reading, or the job is gone. The download is visibly cut off.
         except OSError as error:  # No room to spool the body.
             if not arriving:
                 raise
@@ -111,6 +122,11 @@ def _replying(scope: Scope, new_session: bool, send: Any) -> Any:
             await send(event)
 
     return reply
+
+
+def _is_short_post(scope: Scope) -> bool:
+    size = int(headers_of(scope).get("content-length", 0))
+    return 0 < size <= SHORT_PASTE_CHARACTERS and scope["path"] not in _UPLOAD_PATHS
 
 
 def _opens_a_page(scope: Scope) -> bool:

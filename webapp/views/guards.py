@@ -6,6 +6,8 @@ from urllib.parse import urlsplit
 from django.http import HttpRequest, HttpResponse
 from django.utils.decorators import async_only_middleware
 
+from webapp.fair_use.clients import client_of
+
 PRIVATE_HEADERS = {
     # A PNG is drawn from an SVG that the page has made, which is a blob.
     "Content-Security-Policy": (
@@ -35,5 +37,16 @@ def private_responses(get_response: Handler) -> Handler:
         if request.path.startswith(("/r/", "/api/", "/rooms/")):
             response["X-Robots-Tag"] = "noindex"
         return response
+
+    return respond
+
+
+@async_only_middleware
+def gated_only(get_response: Handler) -> Handler:
+    """Refuses every request that has not passed the gate, as under Django's `runserver`."""
+
+    async def respond(request: HttpRequest) -> HttpResponse:
+        client_of(request)
+        return await get_response(request)
 
     return respond

@@ -3,14 +3,16 @@
 from pathlib import PurePath
 from typing import Any
 
+from asgiref.sync import sync_to_async
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.http import StreamingHttpResponse as Streamed
 from django.urls import reverse
 from django.utils.http import content_disposition_header
 
-from predictor import DwellmapError, InputError
+from predictor import InputError
 from predictor.tables.roles import Choices
 from predictor.tables.writing import FORMATS
+from webapp.database import query
 from webapp.fair_use.clients import client_of
 from webapp.jobs import downloads, steps, uploads
 from webapp.jobs.updates import describe
@@ -20,21 +22,18 @@ from webapp.views.refusals import Refusal
 
 
 @endpoint("POST")
-def create(request: HttpRequest) -> JsonResponse:
-    file = request.FILES.get("file")
+async def create(request: HttpRequest) -> JsonResponse:
+    file = await sync_to_async(lambda: request.FILES.get("file"))()
     if file is None:
         raise InputError("Send the table as the multipart field 'file'.")
     form, client = request.POST, client_of(request)
-    draft = uploads.store(file, client, form.get("sheet"), _choices(form.get("columns") or "{}"))
-    try:
-        uploads.start(
-            draft, client, draft.upload.roles, form.get("language"), form.get("predictor")
-        )
-    except DwellmapError:
-        steps.delete(draft.pk)
-        raise
+    choices = _choices(form.get("columns") or "{}")
+    async with uploads.stored(file, client, form.get("sheet"), choices) as draft:
+        language, predictor = form.get("language"), form.get("predictor")
+        await query(uploads.start, draft, client, draft.upload.roles, language, predictor)
+        described = await query(_described, draft)
     location = reverse("job", args=[draft.token])
-    return JsonResponse(_described(draft), status=201, headers={"Location": location})
+    return JsonResponse(described, status=201, headers={"Location": location})
 
 
 @endpoint("GET", "DELETE")

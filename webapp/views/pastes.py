@@ -15,7 +15,6 @@ from django.views.decorators.http import require_POST, require_safe
 from predictor import LANGUAGES, DwellmapError, InputError
 from predictor.tables.output import WORD_COLUMNS, word_rows
 from predictor.tables.writing import FORMATS
-from predictor.threads import urgent
 from webapp.database import query
 from webapp.display.results import Shown, page_update
 from webapp.examples import EXAMPLES
@@ -90,7 +89,7 @@ async def paste(request: HttpRequest) -> JsonResponse:
         _submit(job, body["text"], client_of(request), bool(body.get("whole")))
 
     update: Update | None = None
-    with urgent():
+    with pastes.waited_for(body["text"]):
         await query(submit)
         with suppress(TimeoutError):
             async with (

@@ -9,7 +9,7 @@ from predictor import PREDICTORS, DwellmapError
 from webapp.database import query
 from webapp.display.results import Shown
 from webapp.display.scales import DEFAULT_MEASURE, SCALES
-from webapp.fair_use.clients import Client
+from webapp.fair_use.clients import OWNER, Client
 from webapp.jobs import pastes
 from webapp.jobs.answers import answer
 from webapp.jobs.availability import availability
@@ -63,7 +63,7 @@ async def scored_example(choice: Choice, measure: str = DEFAULT_MEASURE) -> Show
         return None
     if _remembered.get(choice, {}).get("model") != report["version"]:
         try:
-            _remembered[choice] = (await scored(choice, Client())).update
+            _remembered[choice] = (await scored(choice, OWNER)).update
         except DwellmapError:
             return None
     return Shown(choice.text, _remembered[choice], measure)

@@ -2,6 +2,7 @@
 
 from itertools import accumulate
 
+from asgiref.sync import sync_to_async
 from django.core.paginator import Paginator
 from django.db.models import F
 from django.db.models.functions import Greatest
@@ -32,15 +33,15 @@ _ORDERS = {
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
-def upload(request: HttpRequest) -> HttpResponse:
+async def upload(request: HttpRequest) -> HttpResponse:
     problem = None
     if request.method == "POST":
         try:
-            if "file" not in request.FILES:
+            file = await sync_to_async(lambda: request.FILES.get("file"))()
+            if file is None:
                 raise InputError("Choose a file first.")
-            file = request.FILES.getlist("file")[0]
-            job = uploads.store(file, client_of(request), request.POST.get("sheet"))
-            return redirect("columns", job.token)
+            async with uploads.stored(file, client_of(request), request.POST.get("sheet")) as job:
+                return redirect("columns", job.token)
         except InputError as error:
             problem = str(error)
     context = {"problem": problem}

@@ -8,8 +8,9 @@ from datetime import timedelta
 from functools import partial
 
 from predictor.threads import thread_count
-from webapp.celery import FILES, PASTES, TABLES, new_app
+from webapp.celery import new_app
 from webapp.chores import repeat, safely
+from webapp.queues import QUEUES
 from webapp.worker import upkeep
 from webapp.worker.predictors import load_in_background
 from webapp.worker.tasks import NAME
@@ -28,13 +29,13 @@ def running_worker() -> Iterator[None]:
         upkeep.report_in()
         upkeep.recover(lost_after=timedelta(0))
 
-    # While one consumer of a queue waits for inference, a second prepares the next chunk.
-    scoring = [PASTES, TABLES] * min(thread_count(), 2)
     load_in_background(changed=lambda: safely(announce))
     upkeep.report_in()
-    for number, queue in enumerate([*scoring, FILES]):
-        # A consumer runs until it crashes, and is then started again like any other chore.
-        repeat(partial(_consume, queue, number), 1, stopping)
+    for name, queue in QUEUES.items():
+        for number in range(min(queue.consumers, thread_count())):
+            # A consumer runs until it crashes, and is then started again like any other chore.
+            repeat(partial(_consume, name, number), 1, stopping)
+    repeat(upkeep.cancel_unwanted, 0.25, stopping)
     repeat(upkeep.report_in, 1, stopping)
     repeat(upkeep.recover, 2, stopping)
     repeat(upkeep.release_memory, 5, stopping)

@@ -5,15 +5,15 @@ import secrets
 import threading
 import time
 from collections.abc import Callable
-from contextlib import nullcontext
+from concurrent.futures import CancelledError
 from functools import partial
 
 from django.db.models import Q
 
 from predictor import InputError
 from predictor.models.base import Model
-from predictor.threads import in_bulk, urgent
-from webapp.celery import FILES, PASTES, WORK, app
+from predictor.threads import at_priority, give_way
+from webapp.celery import WORK, app
 from webapp.chores import safely
 from webapp.database import UNREACHABLE, is_disk_full
 from webapp.fair_use.quotas import DISK_FULL
@@ -21,6 +21,7 @@ from webapp.jobs import pastes, reasons, steps, tables
 from webapp.jobs.availability import reports
 from webapp.models import Job, Step
 from webapp.monitoring import STEP_SECONDS
+from webapp.queues import FILES, QUEUES
 from webapp.worker.predictors import SLOTS
 
 logger = logging.getLogger(__name__)
@@ -28,8 +29,8 @@ logger = logging.getLogger(__name__)
 NAME = secrets.token_hex(8)
 """This process, among the workers."""
 
-IN_HAND: set[int] = set()
-"""The steps that this process is working on."""
+IN_HAND: dict[int, threading.Event] = {}
+"""The steps that this process is working on, each with the event that cancels it."""
 CLAIMING = threading.Lock()
 """Held from claiming a step until it is in IN_HAND."""
 
@@ -50,27 +51,27 @@ _READERS: dict[str, Callable[[Job, Step], None]] = {
 @app.task(name=WORK)
 def work(job_id: int, queue: str) -> None:
     """If the database goes away meanwhile, the sweep frees the step and queues it again."""
-    with urgent() if queue == PASTES else nullcontext():
-        safely(partial(_work, job_id, queue))
+    with at_priority(QUEUES[queue].priority, cancelled := threading.Event()):
+        give_way()
+        safely(partial(_work, job_id, queue, cancelled))
 
 
-def _work(job_id: int, queue: str) -> None:
+def _work(job_id: int, queue: str, cancelled: threading.Event) -> None:
     job = Job.objects.filter(pk=job_id, state=Job.State.RUNNING).first()
     if job is None:
         return
-    model = None if queue == FILES else _model_for(job, queue)
-    if model is None and queue != FILES:
+    model = None if queue in FILES else _model_for(job, queue)
+    if model is None and queue not in FILES:
         return
     with CLAIMING:
         if not (step := steps.claim(job, queue, NAME)):
             return
-        IN_HAND.add(step.pk)
+        IN_HAND[step.pk] = cancelled
     try:
-        watched = queue == PASTES or step.number == 1
-        with urgent() if watched else in_bulk(), STEP_SECONDS.labels(queue).time():
+        with STEP_SECONDS.labels(queue).time():
             _attempt(job, step, model)
     finally:
-        IN_HAND.discard(step.pk)
+        IN_HAND.pop(step.pk, None)
 
 
 def _attempt(job: Job, step: Step, model: Model | None) -> None:
@@ -82,7 +83,7 @@ def _attempt(job: Job, step: Step, model: Model | None) -> None:
             _SCORERS[job.kind, step.kind](job, step, model)
         else:
             _READERS[step.kind](job, step)
-    except steps.StoppedError:
+    except (steps.StoppedError, CancelledError):
         pass
     except Exception as error:
         if isinstance(error, UNREACHABLE) and not is_disk_full(error):

@@ -24,6 +24,14 @@ def report_in() -> None:
     Worker(name=NAME, seen_at=timezone.now(), predictors=predictors).save()
 
 
+def cancel_unwanted() -> None:
+    """Stop the steps in hand whose job has been cancelled, deleted or started afresh."""
+    if in_hand := dict(IN_HAND):
+        wanted = Step.objects.filter(pk__in=in_hand, job__state=Job.State.RUNNING)
+        for pk in in_hand.keys() - set(wanted.values_list("pk", flat=True)):
+            in_hand[pk].set()
+
+
 def release_memory() -> None:
     """glibc holds on to the hundreds of megabytes that loading models and word lists frees."""
     if platform.libc_ver()[0] == "glibc":

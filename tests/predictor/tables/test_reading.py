@@ -1,12 +1,16 @@
 import csv
 import io
+import os
+import sys
 import zipfile
 
 import openpyxl
+import psutil
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from predictor import InputError
 from predictor.tables.reading import open_table
 
 CLEAN = 'item,text\n007,"El niño dijo: sí, señor."\n2,Mañana comerá en la estación.\n'
@@ -139,3 +143,49 @@ def test_limits(refusal):
     with zipfile.ZipFile(bomb := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/sharedStrings.xml", b" " * 6_000_000)
     assert "unpacks to more than 5 MB" in refusal(bomb.getvalue(), "--max-mb", 1)
+
+
+def test_a_sheet_costs_what_its_filled_cells_do(write):
+    book = openpyxl.Workbook()
+    for row, (word, note) in enumerate([("word", "note"), ("Dogs", "a"), ("bark.", None)], 1):
+        for column, value in {"B": word, "BXX": note, "XFD": None}.items():
+            book.active[f"{column}{100 * row}"] = value
+            book.active[f"{column}{100 * row}"].number_format = "@"
+    book.save(data := io.BytesIO())
+    with open_table(write(data.getvalue())) as table:
+        assert table.header == ["", "word", "note"]
+        assert list(table.rows()) == [(200, ["", "Dogs", "a"]), (300, ["", "bark.", ""])]
+
+
+def test_a_bad_row_leaves_no_file_open(write):
+    path = write(workbook(A=[HEADER, ROWS[0], [*ROWS[1], "stray"]]))
+    before = psutil.Process().open_files()
+    with pytest.raises(InputError, match="line 3") as still_held:
+        read(path)
+    assert (psutil.Process().open_files(), bool(still_held)) == (before, True)
+
+
+@pytest.mark.parametrize("contents", [CLEAN.encode(), workbook(A=[HEADER, *ROWS])], ids=len)
+def test_a_dash_reads_standard_input_itself(command, monkeypatch, contents):
+    reading, writing = os.pipe()
+    with os.fdopen(writing, "wb") as pipe:
+        pipe.write(contents)
+    with os.fdopen(reading) as stdin:
+        monkeypatch.setattr(sys, "stdin", stdin)
+        status, out, _ = command("score", "-", "--predictor", "forest")
+    assert (status, out.count("\n")) == (0, 11)
+
+
+@pytest.mark.parametrize(
+    "text", ["好0" + "，a" * 300, "好，" * 302, "a―" * 302, "的我" * 151], ids=range(4)
+)
+def test_the_word_limit_counts_what_would_be_scored(score, refusal, text):
+    words = len(score(f"text\n{text}\n", "--language", "zh"))
+    assert words > 300
+    assert f"limit of {words - 1}" in refusal(f"text\n{text}\n", "--max-words", words - 1)
+    assert len(score(f"text\n{text}\n", "--language", "zh", "--max-words", words)) == words
+
+
+def test_a_row_that_is_chinese_by_its_neighbour_is_counted_so(refusal):
+    table = "item,region,text\n1,1,我们今天读书\n1,2," + "a，" * 300
+    assert "limit of 200" in refusal(table, "--max-words", 200)

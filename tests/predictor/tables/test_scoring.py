@@ -1,11 +1,19 @@
+import cProfile
 import csv
+import pstats
 import random
+from functools import partial
 from pathlib import Path
 
 import pytest
 
 from predictor import predict
+from predictor.models.base import load_model
 from predictor.tables import results
+from predictor.tables.insights import Insights
+from predictor.tables.output import Output
+from predictor.tables.passages import Corpus
+from predictor.tables.reading import Table
 from tests.support.texts import SENTENCES, assert_same, numbers, sentences
 
 TEXT = "The old dog barked at the moon. Nobody in the house woke up."
@@ -182,3 +190,19 @@ def test_a_small_file_with_a_huge_result_is_refused(refusal):
     wordy = "text,a,b,c\n" + ",".join(["a " * 500, *["x" * 2000] * 3]) + "\n"
     for table in (wide, wordy):
         assert "too large" in refusal(table, "--max-words", "600")
+
+
+def test_regions_cost_calls_in_proportion_to_their_number():
+    def calls(regions):
+        table = Table("t", ["text"], lambda: iter([(1, ["|".join(["the dog"] * regions)])]))
+        with cProfile.Profile() as profile:
+            corpus = Corpus(table, ["text"], "en")
+            scored = results.score_corpus(partial(results.score_passages, model), corpus)
+            insights = Insights(corpus)
+            assert len(list(Output(corpus, "").rows(insights.watch(scored)))) == 2 * regions
+            insights.tables()
+        return pstats.Stats(profile).total_calls
+
+    model = load_model("forest")
+    calls(10)
+    assert calls(2000) < 11 * calls(200)

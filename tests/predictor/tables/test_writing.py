@@ -1,12 +1,16 @@
 import io
+import tempfile
 
 import openpyxl
 import pandas as pd
 import polars as pl
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from openpyxl.utils.escape import unescape
 
 from predictor import predict, score_frame
-from predictor.tables import writing
+from predictor.tables import writing, xlsx
 from predictor.tables.cells import inert, restored
 from tests.support.texts import assert_same, numbers
 
@@ -51,11 +55,38 @@ def test_xlsx_holds_text_and_numbers_but_no_formula(export):
     assert isinstance(sheet["C2"].value, float | int)
 
 
-def test_xlsx_goes_on_in_another_sheet(monkeypatch):
-    monkeypatch.setattr(writing, "SHEET_ROWS", 2)
-    writing.FORMATS["xlsx"].write({"n": int}, [[1], [2], [3]], out := io.BytesIO())
-    sheets = [list(sheet.values) for sheet in openpyxl.load_workbook(out)]
-    assert sheets == [[("n",), (1,), (2,)], [("n",), (3,)]]
+def sheets_of(columns, rows):
+    writing.FORMATS["xlsx"].write(columns, rows, out := io.BytesIO())
+    return [list(sheet.values) for sheet in openpyxl.load_workbook(out)]
+
+
+@pytest.mark.parametrize(("limit", "value"), [("SHEET_ROWS", 2), ("SHEET_BYTES", 430)])
+def test_xlsx_goes_on_in_another_sheet(monkeypatch, limit, value):
+    monkeypatch.setattr(xlsx, limit, value)
+    assert sheets_of({"n": int}, [[1], [2], [3]]) == [[("n",), (1,), (2,)], [("n",), (3,)]]
+    assert sheets_of({"n": int}, [[1], [2]]) == [[("n",), (1,), (2,)]]
+    assert sheets_of({"n": int}, []) == [[("n",)]]
+
+
+PIECES = st.sampled_from(["_x000D", "_x005F", "_", "\r", "\n", "\0", "{0}", "<&>", " ", "\uffff"])
+
+
+@given(st.lists(st.lists(PIECES | st.characters(codec="utf-8")).map(lambda s: "a" + "".join(s))))
+def test_any_text_comes_back_from_xlsx(cells):
+    ((_, *rows),) = sheets_of({"text": str}, [[cell] for cell in cells])
+    assert [unescape(cell) for (cell,) in rows] == cells
+
+
+@pytest.mark.parametrize("name", writing.FORMATS)
+def test_every_format_streams_and_needs_no_file(name, monkeypatch):
+    writing.FORMATS[name].write({"n": int}, [[1]], io.BytesIO())  # Imports what it needs.
+    monkeypatch.setattr(tempfile, "tempdir", "/no/such/folder")
+    rows = ([n, str(hash(str(n)))] for n in range(250_000))
+    parts, size = writing.FORMATS[name].parts({"n": int, "text": str}, rows), 0
+    while size < 100_000:
+        size += len(next(parts))
+    assert next(rows)[0] < 150_000
+    assert sum(map(len, parts)) > size
 
 
 def test_json_lines_and_parquet_keep_every_cell(export):

@@ -7,7 +7,8 @@ from predictor import LANGUAGES, InputError
 from predictor.text.prepare import prepare_text, prepare_words
 from predictor.text.sentences import MAX_SENTENCE_WORDS
 from predictor.text.spelling import normal_form
-from predictor.text.words import find_words
+from predictor.text.words import count_words, find_words, has_han
+from tests.support.texts import SENTENCES
 
 
 def typed(text, language="en"):
@@ -101,3 +102,15 @@ def test_the_kind_of_space_changes_nothing(spaces):
     text = "Dr. Li left early. Then The Times wrote it."
     gaps = iter(spaces)
     assert sentences(regex.sub(" ", lambda _: next(gaps), text)) == sentences(text)
+
+
+@given(st.text(st.sampled_from("a好的我们0，—―…(（ \n\xad\u200b\u3000\x1c-。"), max_size=40))
+def test_the_count_is_never_below_the_words_found(text):
+    assert count_words(text, may_be_chinese=False) >= len(find_words(text, LANGUAGES["en"]))
+    assert count_words(text, may_be_chinese=True) >= len(find_words(text, LANGUAGES["zh"]))
+
+
+@pytest.mark.parametrize("code", SENTENCES)
+def test_the_count_of_ordinary_text_is_exact(code):
+    text = SENTENCES[code]
+    assert count_words(text, has_han(text)) == len(find_words(text, LANGUAGES[code]))

@@ -1,0 +1,123 @@
+"""Has an upload parsed in a process of its own, when its turn comes."""
+
+import asyncio
+import contextlib
+import json
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import AsyncIterator, Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import IO, Any, TypeVar
+from weakref import WeakValueDictionary
+
+import psutil
+
+from predictor import InputError
+from predictor.processes import start_module
+from predictor.threads import Priority, at_priority, give_way
+from webapp.fair_use.clients import Client
+from webapp.jobs.parser import OUT_OF_MEMORY, OUT_OF_TIME, Answer, Request
+from webapp.queues import FILES, size_class
+
+Value = TypeVar("Value")
+
+_PROCESSES_A_CLASS = 2
+_PART_BYTES = 2**20
+_CLOCK_TIMES = 10
+"""On a busy machine, a parser may take this many times its processor time."""
+
+_places = [asyncio.Semaphore(_PROCESSES_A_CLASS) for _ in FILES]
+_turns: WeakValueDictionary[tuple[int, str], asyncio.Lock] = WeakValueDictionary()
+_threads = ThreadPoolExecutor(2 * _PROCESSES_A_CLASS * len(FILES), "parsing")
+
+
+def caps(size: int) -> tuple[float, int]:
+    """The processor seconds and the bytes of memory that parsing a file of this size may take."""
+    return min(10 + 20 * size / 10**6, 600), min(400 * 10**6 + 30 * size, 2 * 10**9)
+
+
+@contextlib.asynccontextmanager
+async def parsed(
+    file: IO[bytes], request: Request, client: Client
+) -> AsyncIterator[tuple[Answer, AsyncIterator[bytes]]]:
+    """What the parser found, and the file's text in parts. Leaving, or cancelling, kills it.
+
+    A file waits only for files of its own size class, where a session has one place at a time.
+    """
+    size = size_class(request.size)
+    async with _turns.setdefault((size, client.session), asyncio.Lock()), _places[size]:
+        parser = _Parser(request)
+        try:
+            answer = await parser.answer(file)
+            yield answer, parser.parts(answer.size)
+        finally:
+            parser.end()
+
+
+class _Parser:
+    def __init__(self, request: Request) -> None:
+        self._request = request
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+        # openpyxl imports NumPy, whose threads would each reserve memory.
+        alone = {"OPENBLAS_NUM_THREADS": "1"}
+        self._process: Any = start_module("webapp.jobs.parser", environment=alone, **pipes)
+        with contextlib.suppress(psutil.Error):
+            low = psutil.BELOW_NORMAL_PRIORITY_CLASS if sys.platform == "win32" else 10
+            psutil.Process(self._process.pid).nice(low)
+
+    async def answer(self, file: IO[bytes]) -> Answer:
+        try:
+            async with asyncio.timeout(_CLOCK_TIMES * self._request.cpu_seconds):
+                answer = await _in_thread(self._exchange, file)
+        except TimeoutError:
+            raise self._failure(OUT_OF_TIME) from None
+        if answer.problem:
+            raise InputError(answer.problem)
+        if answer.errno:
+            raise OSError(answer.errno, os.strerror(answer.errno))
+        return answer
+
+    async def parts(self, size: int) -> AsyncIterator[bytes]:
+        for start in range(0, size, _PART_BYTES):
+            yield await _in_thread(self._read, min(size - start, _PART_BYTES))
+
+    def end(self) -> None:
+        def reap() -> None:
+            with contextlib.suppress(OSError), self._process:
+                pass
+
+        self._process.kill()
+        _threads.submit(reap)
+
+    def _exchange(self, file: IO[bytes]) -> Answer:
+        with contextlib.suppress(OSError):  # It has ended early, and says why below.
+            self._process.stdin.write(json.dumps(self._request).encode() + b"\n")
+            shutil.copyfileobj(file, self._process.stdin)
+            self._process.stdin.flush()
+        line = self._process.stdout.readline()
+        if not line.endswith(b"\n"):
+            raise self._failure(self._process.wait())
+        return Answer(*json.loads(line))
+
+    def _read(self, size: int) -> bytes:
+        part: bytes = self._process.stdout.read(size)
+        if len(part) < size:
+            raise self._failure(self._process.wait())
+        if size == _PART_BYTES:  # A small file does not wait.
+            with at_priority(Priority.BULK):
+                give_way()
+        return part
+
+    def _failure(self, status: int) -> Exception:
+        if cause := {OUT_OF_TIME: "time", OUT_OF_MEMORY: "memory"}.get(status):
+            return InputError(
+                f"{self._request.name} takes more {cause} to read than a file of its size may. "
+                "Save the sheet as CSV, or split it up."
+            )
+        return ChildProcessError(f"The parser ended with status {status}.")
+
+
+async def _in_thread(work: Callable[..., Value], *arguments: object) -> Value:
+    return await asyncio.get_running_loop().run_in_executor(_threads, work, *arguments)
