@@ -33,6 +33,7 @@ services:
     volumes: ["./Caddyfile:/etc/caddy/Caddyfile:ro", "certificates:/data"]
     networks:
       default: { ipv4_address: 172.30.77.2 }
+      public: {}
     depends_on: [web]
 
   web:
@@ -51,6 +52,9 @@ services:
     <<: *dwellmap
     command: [worker]
     volumes: ["models:/models"]
+    networks: [default, downloads]
+    deploy:
+      replicas: ${WORKERS:-1}
 
   gpu-worker:
     <<: *dwellmap
@@ -58,6 +62,7 @@ services:
     build: { context: .., dockerfile: docker/Dockerfile, target: gpu }
     command: [worker]
     volumes: ["models:/models"]
+    networks: [default, downloads]
     deploy:
       resources:
         reservations:
@@ -86,9 +91,18 @@ services:
     healthcheck: { test: [CMD, pg_isready, -h, 127.0.0.1, -U, dwellmap], interval: 5s }
 
 networks:
+  # With no way out, so the proxy's ports are published on `public` and nowhere else.
   default:
+    internal: true
     ipam:
       config: [{ subnet: 172.30.77.0/24, ip_range: 172.30.77.128/25 }]
+  # Without IPv6 here, Docker relays all IPv6 visitors from one address, and they share its limits.
+  public:
+    enable_ipv6: true
+    ipam:
+      config: [{ subnet: "fd3e:11d7:77a1::/64" }]
+  # For fetching the backbone.
+  downloads: {}
 
 volumes:
   certificates:

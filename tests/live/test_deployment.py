@@ -27,23 +27,27 @@ VALUES = {
 }
 
 
-def compose(values):
+def compose(values, *options):
     try:
         subprocess.run(["docker", "compose", "version"], check=True, capture_output=True)
         command = ["docker", "compose"]
     except (OSError, subprocess.CalledProcessError):
         command = [program("docker-compose")]
-    command += ["--env-file", os.devnull, "--profile", "gpu", "config", "--format", "json"]
+    command += ["--env-file", os.devnull, *options, "config", "--format", "json"]
     return subprocess.run(
         command, cwd=DOCKER, env=os.environ | values, capture_output=True, text=True
     )
 
 
+def configuration(values, *options):
+    checked = compose(values, *options)
+    assert (checked.returncode, checked.stderr) == (0, "")
+    return json.loads(checked.stdout)
+
+
 @pytest.fixture(scope="module")
 def services():
-    checked = compose(VALUES)
-    assert (checked.returncode, checked.stderr) == (0, "")
-    return json.loads(checked.stdout)["services"]
+    return configuration(VALUES, "--profile", "gpu")["services"]
 
 
 def test_the_files_are_pinned_private_and_ask_for_their_secrets(services):
@@ -61,6 +65,27 @@ def test_the_files_are_pinned_private_and_ask_for_their_secrets(services):
     proxy = services["proxy"]["networks"]["default"]["ipv4_address"]
     assert services["web"]["environment"]["DWELLMAP_TRUSTED_PROXIES"] == proxy
     assert "openssl rand" in compose(VALUES | {"DWELLMAP_SECRET_KEY": ""}).stderr
+
+
+def test_the_proxy_is_published_only_where_ipv6_visitors_keep_their_addresses(services):
+    networks = configuration(VALUES)["networks"]
+
+    def ways_out(name):
+        return [networks[n] for n in services[name]["networks"] if not networks[n].get("internal")]
+
+    assert [network.get("enable_ipv6") for network in ways_out("proxy")] == [True]
+    assert not networks["default"].get("enable_ipv6")  # The web process trusts an IPv4 address.
+    assert {name for name in services if ways_out(name)} == {"proxy", "worker", "gpu-worker"}
+
+
+def test_the_documented_upgrade_replaces_every_process_of_a_gpu_site(services):
+    manual = (ROOT / "docs/operations.md").read_text("utf-8")
+    ours = {name for name, service in services.items() if "build" in service}
+    assert set(re.search(r"^docker compose stop (.+)$", manual, re.MULTILINE)[1].split()) == ours
+    on_gpu = dict(re.findall(r"^(COMPOSE_PROFILES|WORKERS)=(\w+)$", manual, re.MULTILINE))
+    built = configuration(VALUES | on_gpu)["services"]
+    assert ours <= set(built)
+    assert [its["worker"]["deploy"]["replicas"] for its in (services, built)] == [1, 0]
 
 
 def test_the_deployment_checks_are_clean(services, tmp_path):
