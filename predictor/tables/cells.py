@@ -1,8 +1,11 @@
 """What a cell means: a name, a number, or something that a spreadsheet would run."""
 
+import hashlib
 import unicodedata
 
 import regex
+
+from predictor.tables.limits import MAX_LABEL_CHARACTERS
 
 _NUMBER = regex.compile(r"[-+]?(?:\d++(?:[.,]\d*+)?|[.,]\d++)(?:[eE][-+]?\d{1,2})?", regex.ASCII)
 _GROUPED = regex.compile(
@@ -48,6 +51,14 @@ def plain_id(cell: str) -> str:
     """One spelling for an identifier, which some programs write as 7.0 and others as 7."""
     cell = unicodedata.normalize("NFC", cell).strip()
     return cell[:-2] if cell.endswith(".0") and cell[:-2].isdecimal() else cell
+
+
+def short_label(name: str) -> str:
+    """The name, or the start of an overlong one with a digest that still tells it from others."""
+    if len(name) <= MAX_LABEL_CHARACTERS:
+        return name
+    digest = hashlib.blake2b(name.encode(errors="replace"), digest_size=6).hexdigest()
+    return f"{name[: MAX_LABEL_CHARACTERS - 14]}… {digest}"
 
 
 def as_cell(value: object) -> str:

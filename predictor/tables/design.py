@@ -6,7 +6,7 @@ from statistics import fmean, stdev
 from typing import Any
 
 from predictor.scoring import FIELDS
-from predictor.tables.output import region_name
+from predictor.tables.output import named_pieces
 from predictor.tables.passages import Block, Corpus
 from predictor.tables.results import Result
 from predictor.threads import giving_way
@@ -36,12 +36,12 @@ class Design:
             if entry.passage is None:
                 continue
             condition, digest = corpus.label(entry, "condition"), entry.passage.digest
-            for piece in giving_way(entry.pieces):
-                region = region_name(corpus, entry, piece)
+            item = corpus.label(entry, "item")
+            for piece, region in giving_way(named_pieces(corpus, entry)):
                 if not (region or condition):
                     continue
                 number = self._numbers.setdefault(digest, len(self._numbers) + 1)
-                key = (corpus.label(entry, "item") or f"text {number}", condition, digest)
+                key = (item or f"text {number}", condition, digest)
                 if key not in self._seen:  # Each participant repeats the same text.
                     regions = found.setdefault(key, defaultdict(set))
                     regions[region or WHOLE_TEXT].update(results[digest].words_of(piece))

@@ -9,6 +9,8 @@ MAX_COLUMNS = 2_000
 MAX_TEXT_ROWS = 100_000
 MAX_REPEATED_CHARACTERS = 2_000
 """A longer cell stands only in its text's first row; repeating it for each word is quadratic."""
+MAX_LABEL_CHARACTERS = 500
+"""Of an item's, condition's or region's name, where results repeat it."""
 CELL_WEIGHT, WEIGHT_A_WORD = 20, 4_000
 """Each word's row of output repeats the user's cells. Their characters, with CELL_WEIGHT more for
 each cell, may come to WEIGHT_A_WORD for each word of the limit."""

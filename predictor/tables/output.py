@@ -1,11 +1,12 @@
 """Joins a table's rows with their results: the user's cells first, then ours."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import repeat
 from typing import Any
 
 from predictor.models.base import OUTPUTS
 from predictor.scoring import FIELDS
-from predictor.tables.cells import is_missing, may_be_thousands, parse_number
+from predictor.tables.cells import is_missing, may_be_thousands, parse_number, short_label
 from predictor.tables.limits import MAX_REPEATED_CHARACTERS
 from predictor.tables.passages import Corpus, Entry
 from predictor.tables.results import Result, ScoredBlock
@@ -48,13 +49,16 @@ def predicted_ms(corpus: Corpus, entry: Entry, result: Result) -> float | None:
     return sum(scores[measure] for scores in result.scores_of(entry.pieces)) or None
 
 
-def region_name(corpus: Corpus, entry: Entry, piece: int) -> str:
+def named_pieces(corpus: Corpus, entry: Entry) -> Iterable[tuple[int, str]]:
+    """Each of a row's pieces with the name of its region, which is empty if there are none."""
+    names: Iterable[str] = repeat("")
     if corpus.columns["region"]:
-        return corpus.label(entry, "region")
-    if len(corpus.columns["text"]) > 1:
-        return corpus.table.header[corpus.columns["text"][piece - entry.pieces.start]]
-    several = entry.passage and not corpus.by_word and len(entry.passage.pieces) > 1
-    return str(piece + 1) if several else ""
+        names = repeat(corpus.label(entry, "region"))
+    elif len(corpus.columns["text"]) > 1:
+        names = (short_label(corpus.table.header[n]) for n in corpus.columns["text"])
+    elif entry.passage and not corpus.by_word and len(entry.passage.pieces) > 1:
+        names = (str(piece + 1) for piece in entry.pieces)
+    return zip(entry.pieces, names, strict=False)
 
 
 class Output:
@@ -102,8 +106,9 @@ class Output:
         if result.problem:
             yield [None, None, None, *_BLANK, *about, result.problem][hidden:]
             return
-        for piece in entry.pieces:
-            region = None if hidden else region_name(self._corpus, entry, piece) or None
+        pieces = [(entry.pieces.start, "")] if hidden else named_pieces(self._corpus, entry)
+        for piece, name in pieces:
+            region = name or None
             words = result.words_of(piece)
             for n in words:
                 yield [result.words[n], n + 1, region, *result.scores[n], *about, note][hidden:]

@@ -9,7 +9,7 @@ from operator import itemgetter
 
 from predictor.errors import InputError
 from predictor.languages import language_key
-from predictor.tables.cells import name_key, parse_number, plain_id
+from predictor.tables.cells import name_key, parse_number, plain_id, short_label
 from predictor.tables.limits import (
     CELL_WEIGHT,
     DEFAULT_LIMITS,
@@ -103,7 +103,7 @@ class Corpus:
 
     def label(self, entry: Entry, role: str) -> str:
         columns = self._item if role == "item" else self.columns[role]
-        return " / ".join(plain_id(entry.cells[n]) for n in columns)
+        return short_label(" / ".join(plain_id(entry.cells[n]) for n in columns))
 
     def _key_reader(self) -> Callable[[list[str]], int] | None:
         """Rows with one key are one text. None if each row is a text of its own."""
@@ -128,6 +128,11 @@ class Corpus:
         return (column and language_key(cells[column[0]][:40])) or self._language
 
     def _scan(self, limits: Limits) -> list[int]:
+        if max(map(len, self.table.header)) > MAX_REPEATED_CHARACTERS:
+            raise InputError(
+                f"{self.table.name} has a column name of over {MAX_REPEATED_CHARACTERS:,} "
+                "characters. Shorten it."
+            )
         last_rows: dict[int, int] = {}
         sizes: dict[int, int] = {}
         weight = 0

@@ -1,6 +1,7 @@
 """The site on itself: how accurate it is, what it keeps, and whether it is ready."""
 
 from django.conf import settings
+from django.db import connection
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
@@ -45,4 +46,4 @@ def model_card(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def privacy(request: HttpRequest) -> HttpResponse:
-    return render(request, "privacy.html")
+    return render(request, "privacy.html", {"overwrites": connection.vendor == "sqlite"})

@@ -206,3 +206,11 @@ def test_regions_cost_calls_in_proportion_to_their_number():
     model = load_model("forest")
     calls(10)
     assert calls(2000) < 11 * calls(200)
+
+
+def test_a_long_name_is_not_repeated_whole_for_every_word(score, refusal):
+    first, second = ("é" * 5000 + end for end in "ab")
+    rows = score(f"item,region,text\n1,{first},Dogs bark.\n1,{second},Cats purr.\n")
+    assert [len(name) for name in {row["word_region"] for row in rows}] == [500, 500]
+    assert rows[0]["region"] == first
+    assert "column name of over 2,000" in refusal(f"text,{first}\nDogs bark.,a\n")
