@@ -22,6 +22,18 @@ def unpack(data: bytes | memoryview) -> Any:
     return json.loads(zlib.decompress(data))
 
 
+def unpack_first(data: bytes | memoryview, count: int) -> list[Any]:
+    """The start of a packed list. Parsing a long one whole would stop every other thread."""
+    text, decoder = zlib.decompress(data).decode(), json.JSONDecoder()
+    items: list[Any] = []
+    start = len("[")
+    while len(items) < count and start < len(text) - len("]"):
+        item, end = decoder.raw_decode(text, start)
+        items.append(item)
+        start = end + len(",")
+    return items
+
+
 def printable(text: str) -> str:
     """For the short labels that are stored as text."""
     return text.replace("\0", "").encode(errors="replace").decode()

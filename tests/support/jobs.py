@@ -1,6 +1,7 @@
 """Jobs made as the views make them, for tests that run the queue by hand."""
 
 import asyncio
+import json
 
 from django.core.files.uploadedfile import SimpleUploadedFile
 
@@ -24,3 +25,12 @@ def upload(contents, language="en", client=OWNER):
     job = asyncio.run(store())
     uploads.start(job, client, job.upload.roles, language, "forest")
     return job
+
+
+def viewed(client, job, number):
+    """One of a table's texts, as the results page gets it."""
+
+    async def body(response):
+        return b"".join([part async for part in response])
+
+    return json.loads(asyncio.run(body(client.get(f"/r/{job.token}/texts/{number}"))))

@@ -7,17 +7,19 @@ import string
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from hypothesis import given
+from hypothesis import strategies as st
 
 from predictor import InputError
 from predictor.tables import results
 from predictor.tables.writing import FORMATS
-from tests.support.jobs import paste, upload
+from tests.support.jobs import paste, upload, viewed
 from tests.support.texts import sentences
 from webapp.bench.neighbours import workbook
 from webapp.fair_use.clients import OWNER, Client
 from webapp.fair_use.shares import BusyError
 from webapp.jobs import downloads, parser, parsing, steps, uploads
-from webapp.models import Job
+from webapp.models import Job, pack, unpack_first
 from webapp.queues import FILES, LONG_PASTES, LONG_TEXTS, PASTES, TABLES
 from webapp.worker import upkeep
 
@@ -131,3 +133,19 @@ def test_an_upload_that_is_cancelled_while_it_is_stored_leaves_nothing(transacti
     with pytest.raises(asyncio.CancelledError):
         asyncio.run(leave())
     assert not Job.objects.exists()
+
+
+def test_a_long_text_is_viewed_whole_and_its_flags_are_all_counted(queue, client):
+    texts = {"a": "|".join(["the dog"] * 1601), "b": "|".join(["the elephant"] * 1601)}
+    job = upload("item,condition,text\n" + "".join(f"1,{c},{t}\n" for c, t in texts.items()))
+    queue.drain()
+    shown = viewed(client, job, 1)
+    words = [shown["text"][word["start"] : word["end"]] for word in shown["words"]]
+    assert words == ["the", "dog"] * 1601
+    page = client.get(f"/r/{job.token}/insights").text
+    assert ("1,601 regions whose" in page, "too many conditions or regions" in page) == (True, True)
+
+
+@given(st.lists(st.text() | st.integers() | st.lists(st.text())), st.integers(0, 5))
+def test_the_start_of_a_packed_list_is_its_start(items, count):
+    assert unpack_first(pack(items), count) == items[:count]

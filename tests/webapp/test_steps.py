@@ -202,7 +202,7 @@ def test_a_tables_texts_can_be_browsed_while_it_runs_and_cancelling_stops_it(que
     assert queue == [(job.pk, LONG_PASTES), (job.pk, TABLES)]
     queue.step()
     assert sentences(1)[0] in client.get(f"/r/{job.token}/texts").text
-    assert client.get(f"/r/{job.token}/texts/1").json()["text"] == sentences(1)[0]
+    assert jobs.viewed(client, job, 1)["text"] == sentences(1)[0]
     scored = job.texts.count()
     assert client.post(f"/api/v1/jobs/{job.token}/cancel").json()["state"] == "cancelled"
     queue.drain()

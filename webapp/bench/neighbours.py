@@ -19,7 +19,6 @@ from predictor.text.samples import sample_words
 from webapp.bench import corpus
 from webapp.bench.figures import Figure, Sizes
 from webapp.bench.processes import Deployment, deployment
-from webapp.bench.tables import downloaded_rows
 
 Load = Callable[[Deployment], object]
 """Sends its work, and returns when the site has done it."""
@@ -65,6 +64,12 @@ def _loads(sizes: Sizes) -> dict[str, Load]:
     regions = f"text\n{'|'.join(['the dog'] * (rows // 2))}\n"
     table = "text\n" + "\n".join(islice(corpus.pastes(20, seed=9), rows // 4))
 
+    def many_regions(site: Deployment) -> None:
+        job = _finished(site, regions, predictor="adapter")
+        page = site.http.get(job).json()["page"]
+        for path in (f"{page}/texts/1", f"{page}/insights", f"{job}/download"):
+            site.http.get(path).raise_for_status()
+
     def long_words(site: Deployment) -> None:
         words = ("".join(draw.choices(string.ascii_lowercase, k=79)) for _ in range(rows // 16))
         site.predict(" ".join(words), language="en").raise_for_status()
@@ -81,9 +86,7 @@ def _loads(sizes: Sizes) -> dict[str, Load]:
         f"{_WORKBOOKS} ordinary workbooks of {len(ordinary) // 1000} KB": lambda site: _together(
             _WORKBOOKS, lambda: _finished(site, ordinary)
         ),
-        f"a text of {rows // 2:,} regions, and its download": lambda site: downloaded_rows(
-            site, _finished(site, regions, predictor="adapter")
-        ),
+        f"a text of {rows // 2:,} regions, viewed and downloaded": many_regions,
         f"two pastes of {rows // 16:,} words of 79 letters": lambda site: _together(
             2, lambda: long_words(site)
         ),

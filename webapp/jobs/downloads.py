@@ -15,9 +15,12 @@ from webapp.models import Insight, Job, unpack
 _SEND_BYTES = 2**18
 
 
-async def download(job: Job, insight: Insight | None, form: Format) -> AsyncIterator[bytes]:
-    """Asynchronous, as Django would hold a synchronous response in memory whole."""
-    parts = _parts(job, insight, form)
+def download(job: Job, insight: Insight | None, form: Format) -> AsyncIterator[bytes]:
+    return streamed(_parts(job, insight, form))
+
+
+async def streamed(parts: Generator[bytes, None, None]) -> AsyncIterator[bytes]:
+    """A response's body, made as bulk work. Django would hold a synchronous one in memory whole."""
 
     def next_bytes() -> bytes:
         ready = bytearray()

@@ -1,29 +1,35 @@
 """The pages of an upload: choosing a file, checking its columns, and browsing its results."""
 
-from itertools import accumulate
+import json
+from collections.abc import Generator
+from itertools import accumulate, islice
 
 from asgiref.sync import sync_to_async
 from django.core.paginator import Paginator
 from django.db.models import F
 from django.db.models.functions import Greatest
-from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from predictor import LANGUAGES, InputError
 from predictor.scoring import place_words
+from predictor.tables.fit import PLOT_POINTS
 from predictor.tables.results import Result
 from predictor.tables.roles import IGNORED, ROLES
 from predictor.tables.writing import FORMATS
+from predictor.threads import giving_way
 from webapp.display import plots
 from webapp.display.scales import with_heat
 from webapp.fair_use.clients import client_of
 from webapp.jobs import steps, uploads
-from webapp.models import Job, unpack
+from webapp.jobs.downloads import streamed
+from webapp.models import Job, ScoredText, unpack, unpack_first
 from webapp.views.endpoints import endpoint, find_job
 
 _TEXTS_A_PAGE = 10
 _SHOWN_ROWS = 15
+_WORDS_A_PART = 200
 _ORDERS = {
     "file": F("number").asc(),
     "slowest": F("expected_ms").desc(),
@@ -87,31 +93,40 @@ def texts(request: HttpRequest, token: str) -> HttpResponse:
 
 
 @endpoint("GET")
-def text(request: HttpRequest, token: str, number: int) -> JsonResponse:
+def text(request: HttpRequest, token: str, number: int) -> HttpResponseBase:
     """One text of a table, in the shape that the heatmap draws."""
     scored = find_job(token, Job.Kind.TABLE).texts.filter(number=number).first()
     if scored is None or not scored.language:
         raise Http404
+    return StreamingHttpResponse(streamed(_text_json(scored)), content_type="application/json")
+
+
+def _text_json(scored: ScoredText) -> Generator[bytes, None, None]:
+    """In parts, as a text may be a whole book."""
     result = Result.from_bytes(bytes(scored.result))
     gap = " " if LANGUAGES[result.language].segmenter == "spaces" else ""
     starts = accumulate((len(word + gap) for word in result.words), initial=0)
-    spans = [(start, start + len(word)) for word, start in zip(result.words, starts, strict=False)]
+    spans = ((start, start + len(word)) for word, start in zip(result.words, starts, strict=False))
     whole = gap.join(result.words)
-    words = with_heat([dict(word) for word in place_words(whole, spans, result.scores)])
-    return JsonResponse(
-        {"label": scored.label, "language": result.language, "text": whole, "words": words}
-    )
+    about = json.dumps({"label": scored.label, "language": result.language, "text": whole})
+    yield f'{about[:-1]}, "words": ['.encode()
+    for first in giving_way(range(0, len(result.words), _WORDS_A_PART)):
+        scores = result.scores[first : first + _WORDS_A_PART]
+        words = with_heat(list(map(dict, place_words(whole, islice(spans, len(scores)), scores))))
+        yield b"," * bool(first) + json.dumps(words)[1:-1].encode()
+    yield b"]}"
 
 
 @require_safe
 def insights(request: HttpRequest, token: str) -> HttpResponse:
     job = find_job(token, Job.Kind.TABLE)
     shown = job.insights.exclude(name__in=["regions", "texts"])
-    tables = {insight.name.replace("-", "_"): unpack(insight.records) for insight in shown}
+    tables = {it.name.replace("-", "_"): unpack_first(it.records, PLOT_POINTS) for it in shown}
     for row in tables.get("languages", []):
         row["language"] = LANGUAGES[row["language"]]
     context = {
         **tables,
+        "flagged": sum(insight.rows for insight in shown if insight.name == "confounds"),
         "job": job,
         "formats": FORMATS,
         "shown": f":{_SHOWN_ROWS}",
