@@ -1,6 +1,6 @@
 """Word frequencies on the Zipf scale (log10 per billion words), from wordfreq's lists."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import chain, islice
 
@@ -22,6 +22,11 @@ def read_bins(code: str, size: str = "best") -> list[list[str]]:
     return bins
 
 
+def _hashes(words: Iterable[str]) -> Iterator[int]:
+    """Of their UTF-8. A string hashes by its bytes in memory, which "来" and "eg" have in common."""
+    return map(hash, map(str.encode, words))
+
+
 class FrequencyList:
     """A list held as sorted hashes: as dictionaries, all languages would take a gigabyte."""
 
@@ -29,7 +34,7 @@ class FrequencyList:
         self._code = code
         bins = read_bins(code, size)
         zipfs = np.repeat(9 - np.arange(len(bins)) / 100, [len(words) for words in bins])
-        hashes = np.fromiter(map(hash, chain.from_iterable(bins)), np.int64, len(zipfs))
+        hashes = np.fromiter(_hashes(chain.from_iterable(bins)), np.int64, len(zipfs))
         order = np.argsort(hashes)
         self._hashes, self._zipfs = hashes[order], zipfs[order].astype(np.float32)
         self._unlisted = float(zipfs[-1]) - 0.5
@@ -53,8 +58,9 @@ class FrequencyList:
         if part.isnumeric():  # The lists pool all numbers of one length.
             zipf = max(6.0 - 0.5 * len(part), 1.0)
             return zipf, zipf, 1.0
-        place = int(self._hashes.searchsorted(hash(part))) % len(self._hashes)
-        if self._hashes.item(place) == hash(part):
+        (key,) = _hashes([part])
+        place = int(self._hashes.searchsorted(key)) % len(self._hashes)
+        if self._hashes.item(place) == key:
             return self._zipfs.item(place), self._zipfs.item(place), 1.0
         if "'" in part:
             return min(map(self._describe_part, part.split("'")))
@@ -65,7 +71,7 @@ class FrequencyList:
         return self._unlisted, float(stems[listed[-1]]), (int(listed[-1]) + 1) / len(part)
 
     def _look_up(self, words: list[str]) -> np.ndarray:
-        hashes = np.array([hash(word) for word in words], np.int64)
+        hashes = np.fromiter(_hashes(words), np.int64, len(words))
         found = self._hashes.searchsorted(hashes) % len(self._hashes)
         return np.where(self._hashes[found] == hashes, self._zipfs[found], 0)
 

@@ -4,6 +4,7 @@ It reads a `Request` as a line of JSON, and then the file. It writes an `Answer`
 and then the file's text. It ends as soon as its input is closed, so it never outlives the server.
 """
 
+import contextlib
 import json
 import os
 import signal
@@ -95,7 +96,8 @@ def main() -> int:
     if sys.platform == "linux":  # One huge allocation could fall between two looks.
         import resource
 
-        resource.setrlimit(resource.RLIMIT_DATA, (2 * request.memory_bytes,) * 2)
+        with contextlib.suppress(ValueError):  # The system's limit is lower already.
+            resource.setrlimit(resource.RLIMIT_DATA, (2 * request.memory_bytes,) * 2)
     threading.Thread(target=_keep_to_caps, args=[request], daemon=True).start()
     try:
         parse(request, sys.stdin.buffer, sys.stdout.buffer)

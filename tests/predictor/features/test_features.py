@@ -1,10 +1,13 @@
 import math
 
+import numpy as np
 import pytest
+import wordfreq
 
 from predictor import LANGUAGES
 from predictor.features.frequency import frequency_list
 from predictor.features.ipa import transcribe
+from predictor.features.lexical import look_up
 from predictor.features.matrix import FEATURES, feature_matrix
 from predictor.features.norms import norms
 from predictor.features.sounds import SOUND_FEATURES, sound_features
@@ -69,3 +72,11 @@ def test_context_columns():
     assert column["place_in_sentence"] == [0, 1, 2, 0, 1]
     assert column["left_in_text"] == [4, 3, 2, 1, 0]
     assert column["mentions"] == [0, 0, 0, 1, 0]
+
+
+def test_no_word_gets_the_frequency_of_another():
+    """Python gives 来 and "eg" one hash, and the Chinese list has both."""
+    shares = wordfreq.get_frequency_dict("zh")
+    found = frequency_list("zh")._look_up(list(shares))
+    np.testing.assert_allclose(found, np.log10(list(shares.values())) + 9, atol=1e-4)
+    assert [look_up(word, "zh").zipf for word in ("来", "eg")] == [6.45, 2.36]
