@@ -23,7 +23,7 @@ def read_bins(code: str, size: str = "best") -> list[list[str]]:
 
 
 def _hashes(words: Iterable[str]) -> Iterator[int]:
-    """Of their UTF-8. A string hashes by its bytes in memory, which "来" and "eg" have in common."""
+    """Hashes of UTF-8. A string hashes by its bytes in memory, which "来" and "eg" share."""
     return map(hash, map(str.encode, words))
 
 
