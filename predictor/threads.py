@@ -136,7 +136,7 @@ def giving_way(items: Iterable[Item]) -> Iterator[Item]:
     return checked(work) if (work := _work.get()) else iter(items)
 
 
-def lower_priority() -> None:
+def _lower_priority() -> None:
     """Make the system prefer other threads to this one. Only Linux can, for a single thread."""
     if sys.platform == "linux":
         os.nice(_NICENESS)
@@ -159,4 +159,4 @@ def _count(priority: Priority, change: int) -> None:
 @cache
 def _pool(priority: Priority, process: int) -> ThreadPoolExecutor:
     """By process, as a caller that forks leaves the threads behind."""
-    return ThreadPoolExecutor(thread_count(), "inference", lower_priority if priority else None)
+    return ThreadPoolExecutor(thread_count(), "inference", _lower_priority if priority else None)

@@ -28,19 +28,19 @@ def text_source(
     with contextlib.ExitStack() as stack:
         if not stat.S_ISREG(os.fstat(file.fileno()).st_mode):
             file = stack.enter_context(
-                copied(iter(partial(file.read, BLOCK_BYTES), b""), name, limits)
+                _copied(iter(partial(file.read, BLOCK_BYTES), b""), name, limits)
             )
         limits.check_size(name, file.seek(0, os.SEEK_END))
         if next(_blocks(file), b"").startswith(b"PK\x03\x04"):
             from predictor.tables.workbook import sheet_as_csv
 
             text = sheet_as_csv(file, name, sheet, limits)
-            file = stack.enter_context(copied(text, f"The text in {name}", limits))
+            file = stack.enter_context(_copied(text, f"The text in {name}", limits))
         yield partial(_blocks, file)
 
 
 @contextlib.contextmanager
-def copied(blocks: Iterable[bytes], name: str, limits: Limits) -> Iterator[BinaryIO]:
+def _copied(blocks: Iterable[bytes], name: str, limits: Limits) -> Iterator[BinaryIO]:
     """A temporary file that holds the blocks."""
     with tempfile.TemporaryFile() as file:
         size = 0

@@ -12,3 +12,10 @@ def test_the_benchmark_measures_real_processes(compiled, redis, postgres, comman
     assert (figures["not whole"], figures["missing or doubled at the end"]) == ("0", "0")
     assert float(figures["Pastes by 4 clients in 2 s"]) == 4
     assert float(figures["Peak memory, web, in fifth 5 of the run"]) > 30
+
+
+def test_a_bystander_is_timed_beside_each_load(compiled, command):
+    status, out, _ = command("bench", "neighbours", "--words", 2000, "--repeats", 2)
+    ratios = re.findall(r"against the idle median +([\d.]+) x", out)
+    assert (status, len(ratios)) == (0, 5)
+    assert all(float(ratio) > 0 for ratio in ratios)

@@ -1,11 +1,11 @@
 """What is large goes in its own queue, counts for what it costs, and stops when it is deleted."""
 
 import asyncio
-import io
 import random
 import string
 
 import pytest
+from django.core.files.base import ContentFile
 from django.core.files.uploadedfile import SimpleUploadedFile
 from hypothesis import given
 from hypothesis import strategies as st
@@ -18,7 +18,7 @@ from tests.support.texts import sentences
 from webapp.bench.neighbours import workbook
 from webapp.fair_use.clients import OWNER, Client
 from webapp.fair_use.shares import BusyError
-from webapp.jobs import downloads, parser, parsing, steps, uploads
+from webapp.jobs import downloads, parsing, steps, uploads
 from webapp.models import Job, pack, unpack_first
 from webapp.queues import FILES, LONG_PASTES, LONG_TEXTS, PASTES, TABLES
 from webapp.worker import upkeep
@@ -104,23 +104,19 @@ def test_a_download_stops_when_its_results_go(queue, change):
         list(parts)
 
 
-def parse(contents, cpu_seconds=60, memory_bytes=10**9):
-    async def run():
-        request = parser.Request("t.xlsx", len(contents), None, {}, 200, cpu_seconds, memory_bytes)
-        async with parsing.parsed(io.BytesIO(contents), request, OWNER) as (answer, parts):
+def test_a_parser_keeps_to_its_caps(monkeypatch):
+    book = workbook(60_000, ordinary=False)
+
+    async def parse():
+        async with parsing.parsed(ContentFile(book), "t.xlsx", None, {}, OWNER) as (answer, parts):
             return answer, b"".join([part async for part in parts])
 
-    return asyncio.run(run())
-
-
-def test_a_parser_keeps_to_its_caps():
-    book = workbook(60_000, ordinary=False)
-    answer, text = parse(book)
+    answer, text = asyncio.run(parse())
     assert (answer.roles, text.count(b'"dog"\r\n')) == (["word"], 60_000)
-    with pytest.raises(InputError, match="takes more time"):
-        parse(book, cpu_seconds=0.3)
-    with pytest.raises(InputError, match="takes more memory"):
-        parse(book, memory_bytes=20 * 10**6)
+    for caps, cause in (((0.3, 10**9), "time"), ((60, 20 * 10**6), "memory")):
+        monkeypatch.setattr(parsing, "caps", lambda _, caps=caps: caps)
+        with pytest.raises(InputError, match=f"takes more {cause}"):
+            asyncio.run(parse())
 
 
 def test_an_upload_that_is_cancelled_while_it_is_stored_leaves_nothing(transactional_db):

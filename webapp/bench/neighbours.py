@@ -60,7 +60,7 @@ def _finished(site: Deployment, table: bytes | str, **form: str) -> str:
 
 def _loads(sizes: Sizes) -> dict[str, Load]:
     rows, draw = sizes.words // 50, random.Random(0)
-    sparse, ordinary = workbook(rows, False), workbook(rows * 3 // 10, True)
+    sparse, ordinary = workbook(rows, False), workbook(rows * 43 // 100, True)
     regions = f"text\n{'|'.join(['the dog'] * (rows // 2))}\n"
     table = "text\n" + "\n".join(islice(corpus.pastes(20, seed=9), rows // 4))
 

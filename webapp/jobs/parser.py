@@ -1,7 +1,7 @@
 """The process that parses one upload, under caps on its time and memory. It has no Django.
 
 It reads a `Request` as a line of JSON, and then the file. It writes an `Answer` as a line of JSON,
-and then the file's text. It ends as soon as its input is closed, so it never outlives the server.
+and then the file's text. It ends by itself if the server does.
 """
 
 import contextlib
@@ -11,7 +11,6 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Iterator
 from itertools import islice
 from typing import BinaryIO, NamedTuple
 
@@ -21,7 +20,7 @@ from predictor import InputError
 from predictor.tables.limits import Limits
 from predictor.tables.reading import read_table
 from predictor.tables.roles import Choices, chosen_names, guess_roles
-from predictor.tables.sources import BLOCK_BYTES, copied, text_source
+from predictor.tables.sources import text_source
 from webapp.logs import Discreet
 
 PREVIEW_ROWS = 8
@@ -33,12 +32,12 @@ _WATCH_SECONDS = 0.05
 
 class Request(NamedTuple):
     name: str
-    size: int
     sheet: str | None
     choices: Choices
     limit_megabytes: int
     cpu_seconds: float
     memory_bytes: int
+    server_pid: int
 
 
 class Answer(NamedTuple):
@@ -53,41 +52,30 @@ class Answer(NamedTuple):
 
 
 def parse(request: Request, received: BinaryIO, out: BinaryIO) -> None:
-    name, limits = request.name, Limits(request.limit_megabytes)
-    with copied(_blocks(received, request.size), name, limits) as file:
-        threading.Thread(target=_end_with_input, daemon=True).start()
-        with text_source(file, name, request.sheet, limits) as source:
-            table = read_table(source, name, chosen_names(request.choices))
-            rows = [[cell[:200] for cell in row] for _, row in islice(table.rows(), PREVIEW_ROWS)]
-            roles = guess_roles(table, request.choices)
-            _send(Answer([table.header, *rows], roles, sum(map(len, source()))), out)
-            out.writelines(source())
-
-
-def _blocks(received: BinaryIO, size: int) -> Iterator[bytes]:
-    while size:
-        if not (block := received.read(min(size, BLOCK_BYTES))):
-            os._exit(1)
-        size -= len(block)
-        yield block
+    limits = Limits(request.limit_megabytes)
+    with text_source(received, request.name, request.sheet, limits) as source:
+        table = read_table(source, request.name, chosen_names(request.choices))
+        rows = [[cell[:200] for cell in row] for _, row in islice(table.rows(), PREVIEW_ROWS)]
+        roles = guess_roles(table, request.choices)
+        _send(Answer([table.header, *rows], roles, sum(map(len, source()))), out)
+        out.writelines(source())
 
 
 def _send(answer: Answer, out: BinaryIO) -> None:
     out.write(json.dumps(answer).encode() + b"\n")
 
 
-def _end_with_input() -> None:
-    os.read(0, 1)
+def _watch(request: Request) -> None:
+    """End this process once it passes a cap, or the server has gone."""
+    with contextlib.suppress(psutil.NoSuchProcess):
+        own, server = psutil.Process(), psutil.Process(request.server_pid)
+        while server.status() != psutil.STATUS_ZOMBIE:
+            if time.process_time() > request.cpu_seconds:
+                os._exit(OUT_OF_TIME)
+            if own.memory_info().rss > request.memory_bytes:
+                os._exit(OUT_OF_MEMORY)
+            time.sleep(_WATCH_SECONDS)
     os._exit(1)
-
-
-def _keep_to_caps(request: Request) -> None:
-    process = psutil.Process()
-    while time.process_time() < request.cpu_seconds:
-        if process.memory_info().rss > request.memory_bytes:
-            os._exit(OUT_OF_MEMORY)
-        time.sleep(_WATCH_SECONDS)
-    os._exit(OUT_OF_TIME)
 
 
 def main() -> int:
@@ -98,7 +86,7 @@ def main() -> int:
 
         with contextlib.suppress(ValueError):  # The system's limit is lower already.
             resource.setrlimit(resource.RLIMIT_DATA, (2 * request.memory_bytes,) * 2)
-    threading.Thread(target=_keep_to_caps, args=[request], daemon=True).start()
+    threading.Thread(target=_watch, args=[request], daemon=True).start()
     try:
         parse(request, sys.stdin.buffer, sys.stdout.buffer)
     except InputError as error:

@@ -13,9 +13,12 @@ from typing import IO, Any, TypeVar
 from weakref import WeakValueDictionary
 
 import psutil
+from django.conf import settings
+from django.core.files import File
 
 from predictor import InputError
 from predictor.processes import start_module
+from predictor.tables.roles import Choices
 from predictor.threads import Priority, at_priority, give_way
 from webapp.fair_use.clients import Client
 from webapp.jobs.parser import OUT_OF_MEMORY, OUT_OF_TIME, Answer, Request
@@ -40,13 +43,14 @@ def caps(size: int) -> tuple[float, int]:
 
 @contextlib.asynccontextmanager
 async def parsed(
-    file: IO[bytes], request: Request, client: Client
+    file: "File[bytes]", name: str, sheet: str | None, choices: Choices, client: Client
 ) -> AsyncIterator[tuple[Answer, AsyncIterator[bytes]]]:
     """What the parser found, and the file's text in parts. Leaving, or cancelling, kills it.
 
     A file waits only for files of its own size class, where a session has one place at a time.
     """
-    size = size_class(request.size)
+    size, limit = size_class(file.size), settings.UPLOAD_LIMITS.megabytes
+    request = Request(name, sheet, choices, limit, *caps(file.size), os.getpid())
     async with _turns.setdefault((size, client.session), asyncio.Lock()), _places[size]:
         parser = _Parser(request)
         try:
@@ -92,10 +96,10 @@ class _Parser:
         _threads.submit(reap)
 
     def _exchange(self, file: IO[bytes]) -> Answer:
-        with contextlib.suppress(OSError):  # It has ended early, and says why below.
-            self._process.stdin.write(json.dumps(self._request).encode() + b"\n")
-            shutil.copyfileobj(file, self._process.stdin)
-            self._process.stdin.flush()
+        # If it ends before it has read everything, it says why below.
+        with contextlib.suppress(OSError), self._process.stdin as pipe:
+            pipe.write(json.dumps(self._request).encode() + b"\n")
+            shutil.copyfileobj(file, pipe)
         line = self._process.stdout.readline()
         if not line.endswith(b"\n"):
             raise self._failure(self._process.wait())

@@ -45,14 +45,12 @@ async def stored(
     choices: Choices | None = None,
 ) -> AsyncIterator[Job]:
     """A draft job with guessed roles. If the block fails, or the client leaves, nothing is kept."""
-    name, size, choices = printable(file.name or "upload"), file.size or 0, choices or {}
-    limit = settings.UPLOAD_LIMITS.megabytes
-    request = parser.Request(name, size, sheet, choices, limit, *parsing.caps(size))
+    name, choices = printable(file.name or "upload"), choices or {}
     job = Job(kind=Job.Kind.TABLE, session=client.session, address=client.address)
     try:
         with file:
             await query(quotas.admit_storage, client, True)
-            async with parsing.parsed(file, request, client) as (answer, parts):
+            async with parsing.parsed(file, name, sheet, choices, client) as (answer, parts):
                 job.size = answer.size
                 async for part in parts:
                     await query(_add_part, job, part)
