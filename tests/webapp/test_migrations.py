@@ -22,7 +22,7 @@ from webapp.jobs import downloads
 from webapp.models import Job, pack
 
 FIRST = [("webapp", "0001_initial")]
-FROZEN = Path(__file__).parent / "frozen"
+FROZEN = Path(__file__).parent.parent / "frozen"
 """A dump of what release 0.2.0 stored, and what it served from that."""
 
 
@@ -61,10 +61,10 @@ def test_a_paste_and_an_upload_of_the_first_release_still_open(transactional_db,
 
 
 def test_what_release_0_2_0_stored_is_served_as_it_served_it(tmp_path):
-    served = json.loads((FROZEN / "0.2.0.json").read_text("utf-8"))
+    served = json.loads((FROZEN / "database-0.2.0.json").read_text("utf-8"))
     (tmp_path / "data").mkdir()
     with closing(sqlite3.connect(tmp_path / "data/dwellmap.sqlite3")) as database:
-        database.executescript((FROZEN / "0.2.0.sql").read_text("utf-8"))
+        database.executescript((FROZEN / "database-0.2.0.sql").read_text("utf-8"))
         for table in ("job", "room"):
             database.execute(f"UPDATE webapp_{table} SET expires_at = '2999-01-01 00:00:00'")
         database.commit()
