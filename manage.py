@@ -6,7 +6,7 @@ import sys
 
 from django.core.management import execute_from_command_line, get_commands
 
-from webapp.commands import main
+from webapp.cli import main
 
 if __name__ == "__main__":
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "webapp.settings")

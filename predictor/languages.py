@@ -8,6 +8,7 @@ from typing import Literal
 from predictor.errors import InputError
 
 Tier = Literal["measured", "relative", "estimated"]
+"""How far a model's training data covers a language."""
 
 TIER_NOTES: dict[Tier, str] = {
     "measured": "Trained on eye-tracking recordings in this language.",
@@ -23,7 +24,6 @@ TIER_NOTES: dict[Tier, str] = {
 class Language:
     code: str
     name: str
-    tier: Tier
     script: str
     """The Unicode script that the transcriber understands."""
     transcriber: Literal["epitran", "espeak", "pinyin"]
@@ -32,43 +32,41 @@ class Language:
     direction: Literal["ltr", "rtl"] = "ltr"
     segmenter: Literal["spaces", "jieba"] = "spaces"
     relative: str | None = None
-    """Where wordfreq has no list: the related language whose list stands in."""
-    level_corpus: str = "MECO"
+    """The related language whose frequency list is used, where wordfreq has none for this one."""
+    calibration_corpus: str = "MECO"
     """The corpus whose overall speed predictions are reported on."""
 
 
 LANGUAGES = {
     language.code: language
     for language in (
-        Language("ar", "Arabic", "estimated", "Arabic", "epitran", "ara-Arab", direction="rtl"),
-        Language("ca", "Catalan", "estimated", "Latin", "epitran", "cat-Latn"),
-        Language("zh", "Chinese", "relative", "Han", "pinyin", "cmn-Latn", segmenter="jieba"),
-        Language("cs", "Czech", "estimated", "Latin", "epitran", "ces-Latn"),
-        Language("da", "Danish", "measured", "Latin", "espeak", "da", level_corpus="CopCo"),
-        Language("nl", "Dutch", "measured", "Latin", "epitran", "nld-Latn"),
-        Language("en", "English", "measured", "Latin", "espeak", "en-us"),
-        Language("et", "Estonian", "estimated", "Latin", "epitran", "est-Latn", relative="fi"),
-        Language("fi", "Finnish", "measured", "Latin", "epitran", "fin-Latn"),
-        Language("fr", "French", "estimated", "Latin", "epitran", "fra-Latn"),
-        Language("de", "German", "measured", "Latin", "epitran", "deu-Latn"),
-        Language("el", "Greek", "measured", "Greek", "espeak", "el"),
-        Language("he", "Hebrew", "measured", "Hebrew", "espeak", "he", direction="rtl"),
-        Language(
-            "hi", "Hindi", "measured", "Devanagari", "epitran", "hin-Deva", level_corpus="PAHEC"
-        ),
-        Language("hu", "Hungarian", "estimated", "Latin", "epitran", "hun-Latn"),
-        Language("id", "Indonesian", "estimated", "Latin", "epitran", "ind-Latn"),
-        Language("it", "Italian", "measured", "Latin", "epitran", "ita-Latn"),
-        Language("ko", "Korean", "measured", "Hangul", "epitran", "kor-Hang"),
-        Language("nb", "Norwegian Bokmål", "estimated", "Latin", "espeak", "nb"),
-        Language("pl", "Polish", "estimated", "Latin", "epitran", "pol-Latn"),
-        Language("pt", "Portuguese", "estimated", "Latin", "epitran", "por-Latn"),
-        Language("ro", "Romanian", "estimated", "Latin", "epitran", "ron-Latn"),
-        Language("ru", "Russian", "measured", "Cyrillic", "epitran", "rus-Cyrl"),
-        Language("es", "Spanish", "measured", "Latin", "epitran", "spa-Latn"),
-        Language("sv", "Swedish", "estimated", "Latin", "epitran", "swe-Latn"),
-        Language("tr", "Turkish", "measured", "Latin", "epitran", "tur-Latn"),
-        Language("uk", "Ukrainian", "estimated", "Cyrillic", "epitran", "ukr-Cyrl"),
+        Language("ar", "Arabic", "Arabic", "epitran", "ara-Arab", direction="rtl"),
+        Language("ca", "Catalan", "Latin", "epitran", "cat-Latn"),
+        Language("zh", "Chinese", "Han", "pinyin", "cmn-Latn", segmenter="jieba"),
+        Language("cs", "Czech", "Latin", "epitran", "ces-Latn"),
+        Language("da", "Danish", "Latin", "espeak", "da", calibration_corpus="CopCo"),
+        Language("nl", "Dutch", "Latin", "epitran", "nld-Latn"),
+        Language("en", "English", "Latin", "espeak", "en-us"),
+        Language("et", "Estonian", "Latin", "epitran", "est-Latn", relative="fi"),
+        Language("fi", "Finnish", "Latin", "epitran", "fin-Latn"),
+        Language("fr", "French", "Latin", "epitran", "fra-Latn"),
+        Language("de", "German", "Latin", "epitran", "deu-Latn"),
+        Language("el", "Greek", "Greek", "espeak", "el"),
+        Language("he", "Hebrew", "Hebrew", "espeak", "he", direction="rtl"),
+        Language("hi", "Hindi", "Devanagari", "epitran", "hin-Deva", calibration_corpus="PAHEC"),
+        Language("hu", "Hungarian", "Latin", "epitran", "hun-Latn"),
+        Language("id", "Indonesian", "Latin", "epitran", "ind-Latn"),
+        Language("it", "Italian", "Latin", "epitran", "ita-Latn"),
+        Language("ko", "Korean", "Hangul", "epitran", "kor-Hang"),
+        Language("nb", "Norwegian Bokmål", "Latin", "espeak", "nb"),
+        Language("pl", "Polish", "Latin", "epitran", "pol-Latn"),
+        Language("pt", "Portuguese", "Latin", "epitran", "por-Latn"),
+        Language("ro", "Romanian", "Latin", "epitran", "ron-Latn"),
+        Language("ru", "Russian", "Cyrillic", "epitran", "rus-Cyrl"),
+        Language("es", "Spanish", "Latin", "epitran", "spa-Latn"),
+        Language("sv", "Swedish", "Latin", "epitran", "swe-Latn"),
+        Language("tr", "Turkish", "Latin", "epitran", "tur-Latn"),
+        Language("uk", "Ukrainian", "Cyrillic", "epitran", "ukr-Cyrl"),
     )
 }
 
@@ -86,11 +84,6 @@ def language_key(name: str) -> str:
     plain = unicodedata.normalize("NFKC", name).strip().rstrip(".").lower()
     language = _BY_NAME.get(plain.replace("_", "-").partition("-")[0])
     return language.code if language else plain
-
-
-def language_code(name: str | None) -> str:
-    """The code for a user's choice, or nothing if the language is left to detection."""
-    return get_language(name).code if name else ""
 
 
 def get_language(name: str) -> Language:

@@ -8,7 +8,7 @@ from predictor import PREDICTORS, ModelUnavailableError
 from predictor.models.backbone import XLM_R
 from tests.support import tiny
 from tests.support.needs import ROOT, missing
-from webapp.commands import main
+from webapp.cli import main
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

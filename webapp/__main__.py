@@ -1,3 +1,3 @@
-from webapp.commands import main
+from webapp.cli import main
 
 raise SystemExit(main())

@@ -9,7 +9,10 @@ WORK = "webapp.work"
 
 
 def new_app(queue: str | None = None) -> Celery:
-    """Celery keeps the choice of queues in the application, so each consumer has its own."""
+    """A Celery application.
+
+    Celery keeps the choice of queues in the application, so each consumer has its own.
+    """
     # Without Celery's Django fix-up, which would close the database around every task.
     made = Celery("dwellmap", include=["webapp.worker.tasks"], set_as_current=False, fixups=[])
     made.config_from_object("django.conf:settings", namespace="CELERY")

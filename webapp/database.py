@@ -41,7 +41,7 @@ async def query(work: Callable[..., Value], *arguments: Any) -> Value:
 
 
 async def patient_query(work: Callable[..., Value], *arguments: Any) -> Value:
-    """For reading on behalf of someone who is watching. It outlasts the database's restart."""
+    """A `query` that outlasts the database's restart, for someone who is watching."""
     give_up = time.monotonic() + _PATIENCE_SECONDS
     while time.monotonic() < give_up:
         with contextlib.suppress(*UNREACHABLE):
@@ -52,7 +52,10 @@ async def patient_query(work: Callable[..., Value], *arguments: Any) -> Value:
 
 @contextlib.contextmanager
 def connected() -> Iterator[None]:
-    """A pooled connection is handed back after use. SQLite's is kept, as opening one is slow."""
+    """A context for using the database outside a request.
+
+    A pooled connection is handed back after use. SQLite's is kept, as opening one is slow.
+    """
     try:
         yield
     finally:
@@ -105,7 +108,7 @@ def is_disk_full(error: BaseException) -> bool:
 
 
 def migrate() -> None:
-    """One process at a time, on this machine or any other."""
+    """Migrate the database, one process at a time, on this machine or any other."""
     with connected(), contextlib.ExitStack() as locked:
         if connection.vendor == "sqlite":
             locked.enter_context(FileLock(settings.DATA_DIR / "migrate.lock"))

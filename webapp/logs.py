@@ -10,7 +10,7 @@ _ABOUT_THE_MACHINE = (OSError, ImportError, MemoryError)
 
 
 def worth_logging(record: logging.LogRecord) -> bool:
-    """False for the server's complaints about requests that we cut off on purpose."""
+    """Whether a record is more than a complaint about a request that we cut off on purpose."""
     cancelled = record.exc_info and type(record.exc_info[1]).__name__ == "CancelledError"
     return not cancelled and "returned without completing response" not in str(record.msg)
 
@@ -24,7 +24,7 @@ class Discreet(logging.Formatter):
         return _SECRET.sub(r"\1…", super().format(record))
 
     def formatException(self, exc_info: Any) -> str:
-        """Where it happened and its type. An error's message often quotes what it choked on."""
+        """An error's place and type. Its message often quotes what it choked on."""
         lines: list[str] = []
         error = exc_info[1]
         if isinstance(lost := error and (error.__cause__ or error.__context__), ConnectionError):

@@ -1,4 +1,4 @@
-"""The database is the truth. Queue messages and socket hints may be lost or doubled freely."""
+"""The database's tables. They are the truth: queue messages and notifications may be lost."""
 
 import json
 import secrets
@@ -9,12 +9,19 @@ from typing import Any, Self
 from django.db import models
 from django.utils import timezone
 
+from predictor import Options
+
 WORKER_SILENCE = timedelta(seconds=20)
-"""A worker that has not reported for this long is taken for dead, and its steps are freed."""
+"""The silence after which a worker is taken for dead, and its steps are freed."""
+
+_SET_BY_THE_SITE = ("model", "exact")
 
 
 def pack(value: object) -> bytes:
-    """Users' text is stored this way, as PostgreSQL's text types refuse some characters."""
+    """A value as compressed JSON.
+
+    Users' text is stored this way, as PostgreSQL's text types refuse some characters.
+    """
     return zlib.compress(json.dumps(value, separators=(",", ":")).encode(), 1)
 
 
@@ -35,7 +42,7 @@ def unpack_first(data: bytes | memoryview, count: int) -> list[Any]:
 
 
 def printable(text: str) -> str:
-    """For the short labels that are stored as text."""
+    """The text without NUL and half surrogates, which a database's text and a page cannot hold."""
     return text.replace("\0", "").encode(errors="replace").decode()
 
 
@@ -85,11 +92,15 @@ class Job(Kept):
     state = models.CharField(max_length=10, choices=State, default=State.DRAFT, db_index=True)
     fault = models.CharField(max_length=12, choices=Fault, blank=True)
     error = models.TextField(blank=True)
-    predictor = models.CharField(max_length=20, blank=True)
+    choices = models.JSONField(default=dict)
+    """The fields of `options` that the client chose."""
     stand_in = models.BooleanField(default=False)
-    """The forest answers because the adapter was not ready."""
+    """Whether the forest answers because the adapter was not ready."""
     model_version = models.CharField(max_length=40, blank=True)
-    chosen_language = models.CharField(max_length=10, blank=True)
+    model_fields = models.JSONField(default=list)
+    """What that model says of each word: the columns of the job's results."""
+    model_tiers = models.JSONField(default=dict)
+    """That model's tier for each language."""
     language = models.CharField(max_length=10, blank=True)
     total_words = models.PositiveIntegerField(default=0)
     done_words = models.PositiveIntegerField(default=0)
@@ -99,6 +110,14 @@ class Job(Kept):
     queued_at = models.DateTimeField(null=True)
     shared = models.BooleanField(default=False, db_default=True)
     """Whether a paste has a page. Those of the first release all do."""
+
+    @property
+    def options(self) -> Options:
+        return Options(**self.choices)
+
+    @options.setter
+    def options(self, options: Options) -> None:
+        self.choices = {k: v for k, v in vars(options).items() if k not in _SET_BY_THE_SITE}
 
 
 class Paste(models.Model):
@@ -117,7 +136,7 @@ class Upload(models.Model):
 
 
 class FilePart(models.Model):
-    """Uploads live in the database so that workers need no shared disk."""
+    """A part of an upload. It is in the database so that workers need no shared disk."""
 
     job = models.ForeignKey(Job, models.CASCADE, related_name="parts")
     number = models.PositiveIntegerField()
@@ -141,7 +160,7 @@ class Step(models.Model):
     attempts = models.PositiveSmallIntegerField(default=0)
     done = models.BooleanField(default=False)
     data = models.BinaryField(default=b"")
-    """What to score. Once done: a paste's scores, or the rows on which a table's texts end."""
+    """What to do. Once done: a chunk's `Result`, an explanation, or where a table's texts end."""
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["job", "kind", "number"], name="step_once")]
@@ -152,7 +171,7 @@ class Step(models.Model):
         ]
 
 
-class ScoredText(models.Model):
+class TableText(models.Model):
     """One distinct text of a table."""
 
     job = models.ForeignKey(Job, models.CASCADE, related_name="texts", db_index=False)
@@ -168,8 +187,8 @@ class ScoredText(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["job", "digest"], name="text_once")]
         indexes = [
-            models.Index(fields=["job", "number"]),
-            models.Index(fields=["job", "expected_ms"]),
+            models.Index(fields=["job", "number"], name="texts_in_order"),
+            models.Index(fields=["job", "expected_ms"], name="texts_by_time"),
         ]
 
 
@@ -187,10 +206,11 @@ class Room(Kept):
 
     code = models.CharField(max_length=8, unique=True)
     round = models.PositiveIntegerField(default=1)
-    """Goes up with each new text."""
+    """The number of the present text."""
     revealed = models.BooleanField(default=False)
     scored = models.BinaryField()
-    """The text, and the update that scored it."""
+    """The text, and the last update of the job that scored it."""
+    result = models.BinaryField(default=b"")
 
 
 class Student(models.Model):
@@ -209,7 +229,7 @@ class Worker(models.Model):
     name = models.CharField(max_length=32, primary_key=True)
     seen_at = models.DateTimeField()
     predictors = models.JSONField()
-    """By name: `state`, and `version`, `progress` or `reason`."""
+    """Each predictor's `state`, with its `version`, `progress` or `reason`."""
 
     @classmethod
     def alive(cls) -> "models.QuerySet[Worker]":

@@ -1,43 +1,28 @@
-"""Liveness, readiness and Prometheus metrics, on an address apart from the site's."""
+"""The monitor: a private address for a process's probes and metrics. A worker has no other."""
 
+import asyncio
 import contextlib
 import socket
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from http.server import BaseHTTPRequestHandler
 from socketserver import ThreadingTCPServer
 
-from django.db import connection
 from django.db.models import Count, F, Sum
-from prometheus_client import CONTENT_TYPE_LATEST, REGISTRY, Counter, Gauge, Histogram, exposition
+from django.http import HttpRequest, HttpResponse
+from prometheus_client import CONTENT_TYPE_LATEST, REGISTRY, exposition
 from prometheus_client.core import GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
 from predictor import PREDICTORS, InputError
-from webapp.database import UNREACHABLE
+from webapp.database import UNREACHABLE, query
+from webapp.health import PROBES
 from webapp.jobs.availability import reports
 from webapp.models import Job, Room
 
-RESPONSES = Counter("dwellmap_responses", "Responses of this process", ["status"])
-SOCKETS = Gauge("dwellmap_open_sockets", "Sockets open to this process")
-WORDS = Counter("dwellmap_scored_words", "Words that this process scored", ["predictor"])
-STEP_SECONDS = Histogram("dwellmap_step_seconds", "The time that a step took", ["queue"])
-
-CONDITIONS: list[Callable[[], str]] = []
-"""Each says why this process is not ready, or nothing."""
-
-
-def not_ready() -> str:
-    try:
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT 1")
-    except UNREACHABLE:
-        return "The database cannot be reached."
-    return next(filter(None, (condition() for condition in CONDITIONS)), "")
-
 
 class _Site(Collector):
-    """What the database says, which is the same from every process."""
+    """The metrics that come from the database, and so are the same from every process."""
 
     def describe(self) -> list[Metric]:
         return []
@@ -61,24 +46,27 @@ class _Site(Collector):
             yield GaugeMetricFamily("dwellmap_open_rooms", "Rooms", Room.kept().count())
 
 
+async def _metrics(request: HttpRequest) -> HttpResponse:
+    return HttpResponse(await query(exposition.generate_latest), CONTENT_TYPE_LATEST)
+
+
+async def _unknown(request: HttpRequest) -> HttpResponse:
+    return HttpResponse("Ask for /live, /ready or /metrics.", "text/plain", 404)
+
+
 class _Handler(BaseHTTPRequestHandler):
     timeout = 10
 
     def do_GET(self) -> None:
-        status, kind, body = 404, "text/plain", b"Ask for /live, /ready or /metrics."
-        if self.path == "/metrics":
-            status, kind, body = 200, CONTENT_TYPE_LATEST, exposition.generate_latest()
-        elif self.path in ("/live", "/ready"):
-            reason = not_ready() if self.path == "/ready" else ""
-            status, body = (503, reason.encode()) if reason else (200, b"ok")
-        connection.close()
-        self.send_response(status)
-        self.send_header("Content-Type", kind)
+        view = (PROBES | {"metrics": _metrics}).get(self.path.removeprefix("/"), _unknown)
+        response = asyncio.run(view(HttpRequest()))
+        self.send_response(response.status_code)
+        self.send_header("Content-Type", response["Content-Type"])
         self.end_headers()
-        self.wfile.write(body)
+        self.wfile.write(response.content)
 
     def log_message(self, format: str, *arguments: object) -> None:
-        """Probes come every few seconds."""
+        """Log nothing, as probes come every few seconds."""
 
 
 def start_monitor(host: str, port: int) -> None:

@@ -8,20 +8,20 @@ from bisect import bisect_left
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from predictor.threads import Priority
+from webapp.scheduling import Priority
 
 PASTES, LONG_PASTES = "pastes", "long-paste"
 TABLES, LONG_TEXTS = "tables", "long-text"
 FILES = ("files-s", "files-m", "files")
-"""For planning and summarising an upload, by `size_class`."""
+"""The queues for planning and summarising an upload, by `size_class`."""
 
 
 class Queue(NamedTuple):
     priority: Priority
     consumers: int
-    """While one waits for inference, a second prepares the next chunk."""
+    """Its threads in a worker. While one waits for inference, a second prepares a chunk."""
     polling_seconds: float
-    """For the in-memory broker, which cannot wake a consumer."""
+    """How often they poll the in-memory broker, which cannot wake them."""
 
 
 QUEUES = {
@@ -44,7 +44,7 @@ def paste_queue(text: str) -> str:
 
 
 def size_class(file_bytes: int) -> int:
-    """0 for a small file, 1 for a medium one and 2 for a large one."""
+    """A file's size class: 0 for small, 1 for medium and 2 for large."""
     return bisect_left(_FILE_BYTES, file_bytes)
 
 

@@ -6,9 +6,9 @@ from typing import Any
 import dj_database_url
 
 from predictor import InputError
-from predictor.models.gpu import device_setting
-from predictor.tables.limits import DEFAULT_LIMITS, Limits
-from predictor.threads import thread_count
+from predictor.models import device_setting
+from predictor.runtime import thread_count
+from predictor.tables import DEFAULT_LIMITS, Limits
 from webapp import environment as env
 from webapp.logs import worth_logging
 
@@ -39,7 +39,7 @@ device_setting()
 HTTPS = env.switch("DWELLMAP_HTTPS")
 if HTTPS and not TRUSTED_PROXIES:
     raise InputError("DWELLMAP_HTTPS needs DWELLMAP_TRUSTED_PROXIES: name the proxy that has TLS.")
-SECURE_SSL_REDIRECT = CSRF_COOKIE_SECURE = HTTPS
+SECURE_SSL_REDIRECT = HTTPS
 SECURE_HSTS_SECONDS = 180 * 24 * 3600 * HTTPS
 SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = HTTPS
 SECURE_REDIRECT_EXEMPT = ["^live$", "^ready$"]
@@ -53,8 +53,8 @@ DATA_UPLOAD_MAX_MEMORY_SIZE = 12 * MAX_PASTE_CHARACTERS + 100_000
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 2_100
 DATA_UPLOAD_MAX_NUMBER_FILES = 1
 FILE_UPLOAD_HANDLERS = ["webapp.views.receiving.UnnamedFileUploadHandler"]
-CSRF_COOKIE_NAME = "dwellmap_csrf"
-CSRF_COOKIE_AGE = None
+# `own_pages_only` stands in for CSRF tokens, which the API's callers do not have.
+SILENCED_SYSTEM_CHECKS = ["security.W003"]
 
 INSTALLED_APPS = ["webapp", "django.contrib.humanize"]
 MIDDLEWARE = [
@@ -62,17 +62,21 @@ MIDDLEWARE = [
     "webapp.views.guards.gated_only",
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.common.CommonMiddleware",
-    "django.middleware.csrf.CsrfViewMiddleware",
+    "webapp.views.guards.own_pages_only",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "webapp.views.refusals.Refusals",
+    "webapp.views.error_responses.ErrorMiddleware",
 ]
 ROOT_URLCONF = "webapp.urls"
 STATIC_URL = "/static/"
-STATIC_DIR = Path(__file__).parent / "static"
+# A wheel has these two folders inside the package, and a checkout beside it.
+_HOME = next(
+    folder for folder in Path(__file__).parents if (folder / "templates/base.html").exists()
+)
+STATIC_DIR = _HOME / "static"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
-        "APP_DIRS": True,
+        "DIRS": [_HOME / "templates"],
         "OPTIONS": {"context_processors": ["webapp.views.context.every_page"]},
     }
 ]
@@ -131,7 +135,7 @@ LOGGING = {
     "loggers": {
         "webapp": {"level": "INFO"},
         "django": {"handlers": [], "level": "ERROR"},
-        "django.request": {"level": "CRITICAL"},  # `Refusals` logs what is worth it.
+        "django.request": {"level": "CRITICAL"},  # `ErrorMiddleware` logs what is worth it.
         "psycopg.pool": {"level": "ERROR"},
         "django.security.DisallowedHost": {"level": "CRITICAL"},
         "uvicorn.error": {"filters": [worth_logging]},

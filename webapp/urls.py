@@ -1,41 +1,42 @@
-from django.urls import path
+"""The site's addresses. The sockets' are in `asgi.py`."""
 
-from webapp.views import api, compare, jobs_api, pages, pastes, rooms, uploads
+from django.urls import path
+from django.views.decorators.http import require_safe
+
+from webapp.health import PROBES
+from webapp.views import (
+    compare_pages,
+    info_pages,
+    paste_pages,
+    rest_api,
+    room_pages,
+    script_api,
+    upload_pages,
+)
 
 urlpatterns = [
-    path("", pastes.home, name="home"),
-    path("pastes", pastes.paste),
-    path("why", pastes.why),
-    path("share", pastes.share, name="share"),
-    path("csv", pastes.as_csv, name="csv"),
-    path("compare", compare.page, name="compare"),
-    path("lessons/<slug:lesson>", compare.page, name="lesson"),
-    path("classroom", rooms.classroom, name="classroom"),
-    path("join", rooms.join, name="join"),
-    path("rooms/<slug:code>", rooms.room, name="room"),
-    path("rooms/<slug:code>/updates", rooms.updates),
-    path("rooms/<slug:code>/picks", rooms.picks),
-    path("rooms/<slug:code>/steer", rooms.steer),
-    path("model", pages.model_card, name="model"),
-    path("privacy", pages.privacy, name="privacy"),
-    path("status", pages.status),
-    path("live", pages.live),
-    path("ready", pages.ready),
-    path("upload", uploads.upload, name="upload"),
-    path("r/<slug:token>", pastes.result, name="result"),
-    path("r/<slug:token>/updates", pastes.updates),
-    path("r/<slug:token>/delete", pastes.delete, name="delete"),
-    path("r/<slug:token>/columns", uploads.columns, name="columns"),
-    path("r/<slug:token>/cancel", uploads.cancel, name="cancel"),
-    path("r/<slug:token>/texts", uploads.texts),
-    path("r/<slug:token>/texts/<int:number>", uploads.text),
-    path("r/<slug:token>/insights", uploads.insights),
-    path("api/v1/openapi.json", api.description, name="openapi"),
-    path("api/v1/predict", api.predict),
-    path("api/v1/jobs", jobs_api.create),
-    path("api/v1/jobs/<slug:token>", jobs_api.job, name="job"),
-    path("api/v1/jobs/<slug:token>/cancel", jobs_api.cancel),
-    path("api/v1/jobs/<slug:token>/download", jobs_api.download, name="download"),
+    path("", paste_pages.home, name="home"),
+    path("", script_api.api.urls),
+    path("api/v1/", rest_api.api.urls),
+    path("share", paste_pages.share, name="share"),
+    path("csv", paste_pages.as_csv, name="csv"),
+    path("compare", compare_pages.page, name="compare"),
+    path("lessons/<slug:lesson>", compare_pages.page, name="lesson"),
+    path("classroom", room_pages.classroom, name="classroom"),
+    path("join", room_pages.join, name="join"),
+    path("rooms/<slug:code>", room_pages.room, name="room"),
+    path("rooms/<slug:code>/steer", room_pages.steer),
+    path("model", info_pages.model_card, name="model"),
+    path("privacy", info_pages.privacy, name="privacy"),
+    path("upload", upload_pages.upload, name="upload"),
+    path("r/<slug:token>", paste_pages.result, name="result"),
+    path("r/<slug:token>/delete", paste_pages.delete, name="delete"),
+    path("r/<slug:token>/columns", upload_pages.columns, name="columns"),
+    path("r/<slug:token>/cancel", upload_pages.cancel, name="cancel"),
+    path("r/<slug:token>/texts", upload_pages.texts),
+    path("r/<slug:token>/texts/<int:number>", upload_pages.text),
+    path("r/<slug:token>/insights", upload_pages.insights),
+    *(path(name, require_safe(view)) for name, view in PROBES.items()),
 ]
 
-handler400 = handler403 = handler404 = "webapp.views.refusals.refuse"
+handler400 = handler403 = handler404 = "webapp.views.error_responses.refuse"

@@ -23,7 +23,7 @@ _lock = threading.Lock()
 
 
 def transcribe(word: str, language: Language) -> str | None:
-    """None for a word with digits or foreign letters, which transcribers would misread."""
+    """The word in IPA, or None if it has digits or foreign letters, which would be misread."""
     word = core(word)
     if len(word) > _MAX_LETTERS or not _native(language.script).fullmatch(word):
         return None

@@ -11,7 +11,7 @@ from wordfreq.preprocess import preprocess_text
 NORMS = ("concreteness", "imageability")
 TABLE = Path(__file__).parent.parent / "weights" / "norms.npz"
 STEPS_A_POINT = 10
-"""Ratings run from 1 to 7 and are stored in tenths."""
+"""The stored steps in one point of a rating, which runs from 1 to 7."""
 
 _MIDDLE = (4.0, 4.0)
 

@@ -8,9 +8,9 @@ from itertools import pairwise
 
 import regex
 
-from predictor.features.frequency import frequency_list
 from predictor.features.ipa import transcribe
 from predictor.languages import LANGUAGES
+from predictor.text.frequency import frequency_list
 
 SOUND_FEATURES = (
     "ipa_length",
@@ -31,7 +31,7 @@ _NOT_A_SOUND = regex.compile(r"[\p{M}\p{Lm}]")
 
 
 def sound_features(ipa: str | None, code: str) -> tuple[float, ...]:
-    """In the order of SOUND_FEATURES; all zero for a word with no transcription."""
+    """The values of SOUND_FEATURES, which are all zero for a word with no transcription."""
     sounds = _sounds(ipa)
     size = len(sounds)
     if not size:
@@ -56,7 +56,10 @@ def sound_features(ipa: str | None, code: str) -> tuple[float, ...]:
 
 
 def _sounds(ipa: str | None) -> str:
-    """One character a sound. Diacritics go, as the transcribers mark them unevenly."""
+    """The transcription with one character a sound.
+
+    Diacritics go, as the transcribers mark them unevenly.
+    """
     return str(_NOT_A_SOUND.sub("", unicodedata.normalize("NFD", ipa or "")))
 
 

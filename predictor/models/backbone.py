@@ -49,7 +49,10 @@ class Backbone:
         return self._checked(Path(paths[0]).parent)
 
     def _checked(self, folder: Path) -> Path:
-        """The download checks only sizes, and damaged weights would load and give wrong numbers."""
+        """The folder, once its files have the digests that are pinned.
+
+        The download checks only sizes, and damaged weights would load and give wrong numbers.
+        """
         for name, expected in zip(_FILES, _SHA_256.get(self.revision, ()), strict=False):
             if _remembered_digest(folder / name) != expected:
                 for file in (folder / each for each in _FILES):
@@ -93,7 +96,10 @@ def _remembered_digest(path: Path) -> str:
 
 
 def _cause(error: Exception) -> str:
-    """Words that are safe on a public page: the error itself may name paths and proxies."""
+    """A failure's cause, in words that are safe on a public page.
+
+    The error itself may name paths and proxies.
+    """
     if response := getattr(getattr(error, "response", None), "status_code", None):
         return f"it answered with status {response}"
     if isinstance(error, OSError) and error.errno and error.strerror:
@@ -114,4 +120,4 @@ _SHA_256 = {
         "6fd4797bc397c3b8b55d6bb5740366b57e6a3ce91c04c77f22aafc0c128e6feb",
     )
 }
-"""Of each of _FILES, by revision."""
+"""The digest of each of _FILES, by revision."""

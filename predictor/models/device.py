@@ -6,13 +6,13 @@ import threading
 import torch
 
 from predictor.errors import ModelUnavailableError
-from predictor.models.gpu import device_setting, has_driver
+from predictor.models.device_choice import device_setting, has_driver
 
 logger = logging.getLogger(__name__)
 
 _picking = threading.Lock()
 _picked: dict[str, torch.device] = {}
-"""By the value of DWELLMAP_DEVICE."""
+"""The device in use, by the value of DWELLMAP_DEVICE."""
 
 
 def pick_device() -> torch.device:
@@ -50,7 +50,10 @@ def _working_device(chosen: str) -> torch.device:
 
 
 def mixed_precision(device: torch.device) -> torch.autocast:
-    """bfloat16 where the hardware has it. Elsewhere it is emulated, and slower than float32."""
+    """An autocast to bfloat16 where the hardware has it.
+
+    Elsewhere it is emulated, and slower than float32.
+    """
     if device.type == "cuda":
         native = torch.cuda.is_bf16_supported(including_emulation=False)
     else:

@@ -14,7 +14,7 @@ from torch.nn.attention import SDPBackend, sdpa_kernel
 from predictor.errors import ModelUnavailableError
 from predictor.models.backbone import Backbone
 from predictor.models.device import pick_device
-from predictor.models.pieces import Batch, Piecer, batches
+from predictor.models.tokenizer import Batch, WordTokenizer, batches
 from predictor.text.sentences import Sentence
 
 Pooling = Literal["mean", "first"]
@@ -23,7 +23,7 @@ TASK = "reading"
 LANGUAGE = "language"
 BATCH_PIECES = {"cpu": 1024, "cuda": 32768}
 _ATTENTION = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
-"""All but cuDNN's, which builds a plan for each new shape, and few batches have the same."""
+"""The attention kernels allowed. cuDNN's plans anew for each shape, and few batches share one."""
 
 # It reports the layers that we leave out on purpose as if that were a fault.
 transformers.logging.set_verbosity_error()
@@ -31,14 +31,17 @@ logging.getLogger("adapters").setLevel(logging.ERROR)
 
 
 class Encoder(nn.Module):
-    """Each predictor has its own, as a model's active adapters are state that callers share."""
+    """The backbone with its adapters and tokenizer.
+
+    Each predictor has its own, as a model's active adapters are state that callers share.
+    """
 
     def __init__(
         self, backbone: Backbone, layers: int | None, pooling: Pooling = "mean", half: bool = False
     ) -> None:
         super().__init__()
         folder = backbone.fetch()
-        self.piecer = Piecer(folder)
+        self.tokenizer = WordTokenizer(folder)
         self.pooling = pooling
         self.device = pick_device()
         self._dtype = torch.float16 if half else torch.float32
@@ -104,7 +107,7 @@ class Encoder(nn.Module):
         return (totals / torch.bincount(words)[:, None])[:nowhere]
 
     def batches(self, sentences: Sequence[Sentence]) -> list[Batch]:
-        return list(batches(self.piecer.windows(sentences), BATCH_PIECES[self.device.type]))
+        return list(batches(self.tokenizer.windows(sentences), BATCH_PIECES[self.device.type]))
 
     @torch.no_grad()
     def word_states(self, sentences: Sequence[Sentence]) -> Tensor:

@@ -1,4 +1,4 @@
-"""Derives the compiled network from the torch one, and checks it against it.
+"""Derives the int8 model from the torch one, and checks it against it.
 
 python -m predictor.models.export MODEL_FOLDER NEW_FOLDER
 """
@@ -16,12 +16,12 @@ from torch import Tensor, nn
 
 from predictor.errors import ModelUnavailableError
 from predictor.features.matrix import feature_matrix
-from predictor.models import compiled
+from predictor.measures import LOG, MEASURES
+from predictor.models import int8
 from predictor.models.backbone import Backbone
-from predictor.models.folder import feature_columns, read_manifest
-from predictor.models.measures import MEANS
+from predictor.models.folder import read_manifest
 from predictor.models.network import Network
-from predictor.models.pieces import TOKENIZER, batches
+from predictor.models.tokenizer import TOKENIZER, batches
 from predictor.text.prepare import prepare_words
 from predictor.text.samples import sample_words
 from predictor.text.sentences import Sentence
@@ -30,7 +30,7 @@ MOST_MEAN_DIFFERENCE = 0.01
 _LANGUAGES = ("en", "de", "fi", "ru", "he", "hi", "ko", "zh")
 
 
-class Levelled(nn.Module):
+class SmoothedLinear(nn.Module):
     """The same linear map, with inputs that fill the range -1 to 1 whatever the batch.
 
     A few of XLM-R's channels are far larger than the rest, so half of each channel's size moves
@@ -51,8 +51,8 @@ class Levelled(nn.Module):
         return (states * (1 / top)) @ self.weight * top + self.bias
 
 
-class Whole(nn.Module):
-    """From the pieces' embeddings to the words' outputs."""
+class Exportable(nn.Module):
+    """The network as it is exported: from the pieces' embeddings to the words' outputs."""
 
     def __init__(self, network: Network) -> None:
         super().__init__()
@@ -79,12 +79,12 @@ class _Once(quantization.CalibrationDataReader):
 @torch.no_grad()
 def export(folder: Path, out: Path) -> None:
     manifest = read_manifest(folder)
-    network = Network.load(folder, manifest.settings)
+    network = Network.load(folder, manifest)
 
     def sample(seed: int) -> tuple[list[Sentence], np.ndarray]:
         texts = (prepare_words(sample_words(c, 60, seed, "small"), c) for c in _LANGUAGES)
         sentences = [sentence for text in texts for sentence in text.sentences]
-        return sentences, feature_matrix(sentences)[:, feature_columns(manifest.features)]
+        return sentences, feature_matrix(sentences, manifest.features)
 
     calibration, check = sample(0), sample(1)
     wanted = network.begin(*check)()
@@ -92,23 +92,24 @@ def export(folder: Path, out: Path) -> None:
     out.mkdir()
     shutil.copyfile(Backbone(**manifest.settings["backbone"]).fetch() / TOKENIZER, out / TOKENIZER)
     embeddings = _in_bytes(network.encoder.model.get_input_embeddings().weight.numpy())
-    np.save(out / compiled.EMBEDDINGS, embeddings)
-    _level(network, *calibration)
-    batch = next(batches(network.encoder.piecer.windows(calibration[0]), 256))
-    _write(Whole(network).eval(), compiled.inputs(embeddings, batch, calibration[1]), out)
+    np.save(out / int8.EMBEDDINGS, embeddings)
+    _smooth(network, *calibration)
+    batch = next(batches(network.encoder.tokenizer.windows(calibration[0]), 256))
+    _write(Exportable(network).eval(), int8.inputs(embeddings, batch, calibration[1]), out)
 
-    found = compiled.CompiledNetwork(out).begin(*check)()
-    # The means are learned as log times, so their differences are shares.
-    difference = np.abs((found - wanted) * manifest.settings["scale"])[:, MEANS].mean()
+    found = int8.Int8Network(out).begin(*check)()
+    # Differences between logs are shares.
+    logs = [MEASURES[name].link is LOG for name in manifest.measures]
+    difference = np.abs((found - wanted) * manifest.settings["scale"])[:, logs].mean()
     if not difference < MOST_MEAN_DIFFERENCE:
         raise ModelUnavailableError(
-            f"The adapter's fast form differs from the model by {difference:.1%} on this "
+            f"The adapter's int8 model differs from the model by {difference:.1%} on this "
             "machine, so it is not used. `--exact` scores without it."
         )
 
 
 def _in_bytes(vectors: np.ndarray) -> np.ndarray:
-    """A quarter of the size. There is a row for each of 250,000 pieces."""
+    """The embeddings in int8, with a scale for each of the 250,000 rows."""
     rows = np.empty(len(vectors), [("scale", "f4", (1,)), ("values", "i1", vectors.shape[1])])
     rows["scale"] = np.maximum(vectors.max(1), -vectors.min(1))[:, None] / 127 + 1e-12
     for start in range(0, len(rows), 10_000):
@@ -117,8 +118,8 @@ def _in_bytes(vectors: np.ndarray) -> np.ndarray:
     return rows
 
 
-def _level(network: Network, sentences: list[Sentence], features: np.ndarray) -> None:
-    """Put `Levelled` in place of the backbone's own linear layers. The adapters are too small."""
+def _smooth(network: Network, sentences: list[Sentence], features: np.ndarray) -> None:
+    """Put `SmoothedLinear` in place of the backbone's linear layers. The adapters are small."""
     model = network.encoder.model
     layers = {
         name: layer
@@ -130,10 +131,10 @@ def _level(network: Network, sentences: list[Sentence], features: np.ndarray) ->
         layer.register_forward_pre_hook(lambda it, x: seen[it].append(x[0].abs().amax((0, 1))))
     network.begin(sentences, features)()
     for name, layer in layers.items():
-        model.set_submodule(name, Levelled(layer, torch.stack(seen[layer]).amax(0)))
+        model.set_submodule(name, SmoothedLinear(layer, torch.stack(seen[layer]).amax(0)))
 
 
-def _write(whole: Whole, inputs: dict[str, np.ndarray], out: Path) -> None:
+def _write(whole: Exportable, inputs: dict[str, np.ndarray], out: Path) -> None:
     plain = out / "plain.onnx"
     grid, words = {0: "windows", 1: "length"}, {0: "words"}
     torch.onnx.export(
@@ -146,13 +147,13 @@ def _write(whole: Whole, inputs: dict[str, np.ndarray], out: Path) -> None:
         dynamo=False,
     )
     graph = onnx.load(plain).graph
-    paths = [n for n, part in whole.named_modules() if isinstance(part, Levelled)]
+    paths = [n for n, part in whole.named_modules() if isinstance(part, SmoothedLinear)]
     weights = {f"{path}.weight" for path in paths}
     products = [node for node in graph.node if weights & set(node.input)]
     scale = {"scale": np.array(1 / 127, np.float32), "zero_point": np.array(128, np.uint8)}
     quantization.quantize_static(
         plain,
-        out / compiled.NETWORK,
+        out / int8.NETWORK,
         _Once(inputs),
         nodes_to_quantize=[node.name for node in products],
         op_types_to_quantize=["MatMul"],
@@ -171,5 +172,5 @@ if __name__ == "__main__":
     try:
         export(*map(Path, sys.argv[1:]))
     except (ModelUnavailableError, OSError) as error:
-        print(compiled.unwritable(error) if isinstance(error, OSError) else error, file=sys.stderr)
-        sys.exit(compiled.REFUSED)
+        print(int8.unwritable(error) if isinstance(error, OSError) else error, file=sys.stderr)
+        sys.exit(int8.REFUSED)

@@ -1,54 +1,68 @@
-"""A trained predictor on disk: `model.json` beside files that hold only numbers."""
+"""A trained predictor on disk: `model.json`, which describes it, beside files of numbers."""
 
 import json
-from dataclasses import asdict, dataclass
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
 from predictor.errors import ModelUnavailableError
 from predictor.features.matrix import FEATURES
-from predictor.models.measures import Level, Margin
+from predictor.languages import Tier
+from predictor.measures import MEASURES
+from predictor.models.calibration import USUAL, Calibration, Margin
 from predictor.models.version import model_version, weight_files
+from predictor.options import PREDICTORS, Options
 
-FORMAT = 1
-SHIPPED = Path(__file__).parent.parent / "weights"
+FORMAT = 2
 MANIFEST = "model.json"
-USUAL = "usual"
-"""The key of the level for languages that have none of their own."""
-
-
-def level_key(corpus: str, language: str) -> str:
-    return f"{corpus}/{language}"
 
 
 @dataclass(frozen=True)
 class Manifest:
+    """What a model predicts, from what, for whom, and on which scale."""
+
+    measures: list[str]
+    """The measures, in the order of the predictor's outputs."""
     features: list[str]
-    levels: dict[str, Level]
-    """By `level_key`, and USUAL."""
+    """The features, in the order of its inputs."""
+    calibrations: dict[str, Calibration]
+    """The calibration of each corpus and language by its `calibration_key`, and USUAL."""
     reported: dict[str, str]
-    """The key of the level that each language is reported on."""
+    """The key of the calibration that each language is reported on."""
+    tiers: dict[str, Tier]
+    """The tier of each language that the training data had."""
     settings: dict[str, Any]
+    readers: list[str] = field(default_factory=lambda: ["native"])
+    """The groups whose reading it predicts."""
     version: str = ""
-    """Worked out from the files as they are now."""
+    """The version of the files as they are now."""
     trained_as: str = ""
     """The version that the release which trained it gave it."""
 
-    def level(self, language: str) -> Level:
-        return self.levels[self.reported.get(language, USUAL)]
+    @property
+    def intervals(self) -> list[str]:
+        """The measures that have a prediction interval."""
+        return list(self.calibrations[USUAL].margins)
+
+    def calibration(self, language: str) -> Calibration:
+        return self.calibrations[self.reported.get(language, USUAL)]
+
+    def tier(self, language: str) -> Tier:
+        return self.tiers.get(language, "estimated")
 
 
-def feature_columns(names: list[str]) -> list[int]:
-    """A model finds its features by name, so that later releases may add others."""
-    return [FEATURES.index(name) for name in names]
+def tiers_of(calibrated: Iterable[str], reported: Iterable[str]) -> dict[str, Tier]:
+    """The tiers of a model with these calibrations' keys, which reports these languages in ms."""
+    recorded = sorted({key.rpartition("/")[2] for key in calibrated if key != USUAL})
+    return {code: "measured" if code in reported else "relative" for code in recorded}
 
 
-def write_manifest(folder: Path, manifest: Manifest) -> None:
-    """Write `model.json`. Call last, as the version covers the folder's other files."""
-    contents = asdict(manifest)
-    del contents["version"], contents["trained_as"]
-    contents = {"format": FORMAT, **contents, "version": model_version(folder, contents)}
-    (folder / MANIFEST).write_text(json.dumps(contents, indent=1) + "\n", "utf-8")
+def held_predictors(models: Path | str | None) -> list[str]:
+    """The predictors that a folder of models has."""
+    return [
+        p for p in PREDICTORS if (Options(predictor=p, model=models).folder / MANIFEST).exists()
+    ]
 
 
 def folder_stamp(folder: Path) -> object:
@@ -60,19 +74,42 @@ def folder_stamp(folder: Path) -> object:
     return [(file.st_ino, file.st_size, file.st_mtime_ns, file.st_ctime_ns) for file in files]
 
 
+def write_manifest(folder: Path, manifest: Manifest) -> None:
+    """Write `model.json`. Call last, as the version covers the folder's other files."""
+    contents: dict[str, Any] = {
+        "format": FORMAT,
+        "measures": manifest.measures,
+        "intervals": manifest.intervals,
+        "readers": manifest.readers,
+        "tiers": manifest.tiers,
+        "features": manifest.features,
+        "levels": {
+            key: {
+                "offset": [it.offset[name] for name in manifest.measures],
+                "slope": [it.slope[name] for name in manifest.measures],
+                "margins": [asdict(it.margins[name]) for name in manifest.intervals],
+            }
+            for key, it in manifest.calibrations.items()
+        },
+        "reported": manifest.reported,
+        "settings": manifest.settings,
+    }
+    contents["version"] = manifest.trained_as or _version(folder, contents)
+    (folder / MANIFEST).write_text(json.dumps(contents, indent=1) + "\n", "utf-8")
+
+
 def read_manifest(folder: Path) -> Manifest:
     path = folder / MANIFEST
+    newer = f"{folder} was trained by a newer Dwellmap. Upgrade it."
     try:
         contents = json.loads(path.read_text("utf-8"))
-        if contents.pop("format") > FORMAT:
-            raise ModelUnavailableError(f"{folder} was trained by a newer Dwellmap. Upgrade it.")
-        trained_as = contents.pop("version", "")
-        version = model_version(folder, contents)
-        contents["levels"] = {
-            key: Level(level["offset"], level["slope"], [Margin(**m) for m in level["margins"]])
-            for key, level in contents["levels"].items()
-        }
-        return Manifest(**contents, version=version, trained_as=trained_as)
+        if contents["format"] > FORMAT:
+            raise ModelUnavailableError(newer)
+        if contents["format"] == 1:
+            contents |= _implied_by_format_1(contents)
+        if unknown := {*contents["measures"]} - {*MEASURES} | {*contents["features"]} - {*FEATURES}:
+            raise ModelUnavailableError(f"{newer} This one has no {min(unknown)!r}.")
+        return _manifest(contents, _version(folder, contents))
     except FileNotFoundError:
         raise ModelUnavailableError(
             f"There is no {folder.name} model in {folder.parent}. "
@@ -80,3 +117,38 @@ def read_manifest(folder: Path) -> Manifest:
         ) from None
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise ModelUnavailableError(f"{path} is damaged: {error!r}") from error
+
+
+def _manifest(contents: dict[str, Any], version: str) -> Manifest:
+    def calibration(stored: dict[str, Any]) -> Calibration:
+        offset, slope = (
+            dict(zip(contents["measures"], stored[part], strict=True))
+            for part in ("offset", "slope")
+        )
+        margins = zip(contents["intervals"], stored["margins"], strict=True)
+        return Calibration(offset, slope, {name: Margin(**margin) for name, margin in margins})
+
+    named = ("measures", "features", "reported", "tiers", "settings", "readers")
+    return Manifest(
+        **{name: contents[name] for name in named},
+        calibrations={key: calibration(stored) for key, stored in contents["levels"].items()},
+        version=version,
+        trained_as=contents.get("version", ""),
+    )
+
+
+def _implied_by_format_1(contents: dict[str, Any]) -> dict[str, Any]:
+    """What a folder of format 1 leaves unsaid."""
+    return {
+        "measures": ["ffd_ms", "ffd_sd_ms", "trt_ms", "trt_sd_ms", "fix_prob"],
+        "intervals": ["ffd_ms", "trt_ms"],
+        "readers": ["native"],
+        "tiers": tiers_of(contents["levels"], contents["reported"]),
+    }
+
+
+def _version(folder: Path, contents: dict[str, Any]) -> str:
+    """The folder's version, which is the same in every format that can describe its model."""
+    implied = _implied_by_format_1(contents)
+    own = {name: value for name, value in contents.items() if value != implied.get(name)}
+    return model_version(folder, {n: v for n, v in own.items() if n not in ("format", "version")})

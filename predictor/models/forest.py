@@ -12,26 +12,29 @@ from zipfile import BadZipFile
 import numpy as np
 
 from predictor.errors import ModelUnavailableError
-from predictor.models.base import Model
-from predictor.models.measures import FFD, MEASURES
+from predictor.models.folder import Manifest
+from predictor.models.model import Model
 from predictor.models.trees import Trees
+from predictor.options import Options
+from predictor.runtime.threads import Pending, begin
 from predictor.text.sentences import Sentence
-from predictor.threads import Pending, begin
 
 _WORDS_A_PART = 10_000
+_STAGE_FILE, _STAGE_COUNT = "stand-{}.npz", "stands"
+"""What a model folder calls a stage's file, and the setting that counts them."""
 
 _opening = threading.Lock()
 
 
 @dataclass(frozen=True)
 class Trend:
-    """Linear in the logs of the features.
+    """A linear model on the logs of the features.
 
     Trees alone draw the steady effects of length, frequency and position as coarse steps.
     """
 
     ceiling: np.ndarray
-    """Features stop here, so a 5,000-character word reads as a very long one, not for hours."""
+    """Each feature's cap, so a 5,000-character word reads as a very long one, not for hours."""
     weights: np.ndarray
     intercept: np.ndarray
 
@@ -47,59 +50,63 @@ def trend_terms(features: np.ndarray, ceiling: np.ndarray) -> np.ndarray:
     return terms
 
 
-def tree_inputs(features: np.ndarray, trend: np.ndarray, shapes: np.ndarray) -> np.ndarray:
-    """FFD is the first measure to be predicted, and feeds the others."""
-    return np.concatenate([features, trend[:, None], shapes[:, [FFD]]], axis=1, dtype=np.float32)
+def tree_inputs(features: np.ndarray, trend: np.ndarray, first: np.ndarray) -> np.ndarray:
+    """The features, the trend, and the prediction of the first measure, which feeds the others."""
+    return np.concatenate([features, trend[:, None], first[:, None]], axis=1, dtype=np.float32)
 
 
 @dataclass(frozen=True)
-class Stand:
-    """A trend and trees for each measure. Fine-tuning adds a stand that corrects those before."""
+class Stage:
+    """A trend and trees for each measure. Fine-tuning adds a stage that corrects those before."""
 
-    trends: list[Trend]
-    trees: list[Trees]
+    measures: dict[str, tuple[Trend, Trees]]
 
     def predict(self, features: np.ndarray) -> np.ndarray:
-        shapes = np.zeros((len(features), len(MEASURES)))
-        for measure, (line, trees) in enumerate(zip(self.trends, self.trees, strict=True)):
+        normalised = np.zeros((len(features), len(self.measures)))
+        for column, (line, trees) in enumerate(self.measures.values()):
             trend = line.predict(features)
             # Words that are alike take like paths, which the processor then foresees.
             order = np.argsort(trend)
-            trend[order] += trees.predict(tree_inputs(features, trend, shapes)[order])
-            shapes[:, measure] = trend
-        return shapes
+            trend[order] += trees.predict(tree_inputs(features, trend, normalised[:, 0])[order])
+            normalised[:, column] = trend
+        return normalised
 
     def save(self, folder: Path, number: int) -> None:
         arrays = {
             f"{measure}.{field.name}": getattr(part, field.name)
-            for measure, trend, trees in zip(MEASURES, self.trends, self.trees, strict=True)
-            for part in (trend, trees)
+            for measure, parts in self.measures.items()
+            for part in parts
             for field in fields(part)
         }
-        np.savez_compressed(folder / f"stand-{number}.npz", **arrays)
+        np.savez_compressed(folder / _STAGE_FILE.format(number), **arrays)
 
     @classmethod
-    def load(cls, folder: Path, number: int) -> "Stand":
+    def load(cls, folder: Path, number: int, measures: Sequence[str]) -> "Stage":
         with _opening:
-            return _stand((folder / f"stand-{number}.npz").read_bytes())
+            return _stage((folder / _STAGE_FILE.format(number)).read_bytes(), tuple(measures))
 
 
 @lru_cache(maxsize=4)
-def _stand(contents: bytes) -> Stand:
-    """By contents, as the adapter usually blends in the very forest that is also used alone."""
+def _stage(contents: bytes, measures: tuple[str, ...]) -> Stage:
+    """The stage in a file. The adapter usually blends in the forest that is also used alone."""
+
+    def part(kind: Any, measure: str) -> Any:
+        return kind(*(arrays[f"{measure}.{field.name}"] for field in fields(kind)))
+
     with np.load(io.BytesIO(contents), allow_pickle=False) as arrays:
-        trends = [Trend(*(arrays[f"{m}.{f.name}"] for f in fields(Trend))) for m in MEASURES]
-        trees = [Trees(*(arrays[f"{m}.{f.name}"] for f in fields(Trees))) for m in MEASURES]
-    return Stand(trends, trees)
+        return Stage(
+            {measure: (part(Trend, measure), part(Trees, measure)) for measure in measures}
+        )
 
 
 @dataclass(frozen=True)
 class Forest:
-    stands: tuple[Stand, ...] = ()
+    """The sum of one or more stages."""
+
+    stages: tuple[Stage, ...]
 
     def predict(self, features: np.ndarray) -> np.ndarray:
-        nothing = np.zeros((len(features), len(MEASURES)))
-        return sum((stand.predict(features) for stand in self.stands), nothing)
+        return sum((stage.predict(features) for stage in self.stages), np.zeros(1))
 
     def begin(self, features: np.ndarray) -> Pending[np.ndarray]:
         starts = range(0, len(features), _WORDS_A_PART)
@@ -107,24 +114,29 @@ class Forest:
         return lambda: np.concatenate([part.result() for part in parts])
 
     def save(self, folder: Path) -> dict[str, Any]:
-        """Write the stands, and return the settings that `load` needs."""
-        for number, stand in enumerate(self.stands):
-            stand.save(folder, number)
-        return {"stands": len(self.stands)}
+        """Write the stages, and return the settings that `load` needs."""
+        for number, stage in enumerate(self.stages):
+            stage.save(folder, number)
+        return {_STAGE_COUNT: len(self.stages)}
 
     @classmethod
-    def load(cls, folder: Path, settings: dict[str, Any]) -> "Forest":
+    def load(cls, folder: Path, manifest: Manifest) -> "Forest":
         try:
-            return cls(tuple(Stand.load(folder, number) for number in range(settings["stands"])))
+            numbers = range(manifest.settings[_STAGE_COUNT])
+            return cls(tuple(Stage.load(folder, number, manifest.measures) for number in numbers))
         except (OSError, KeyError, ValueError, BadZipFile) as error:
             raise ModelUnavailableError(f"The {folder.name} model's trees are damaged.") from error
 
 
 class Predictor(Model):
-    def __init__(self, folder: Path, exact: bool = True) -> None:
-        """The forest has one form, which is exact."""
-        super().__init__(folder)
-        self.trees = Forest.load(folder, self.manifest.settings)
+    """The forest on its own. It has one precision, whatever `exact` says."""
+
+    def __init__(self, options: Options) -> None:
+        super().__init__(options)
+        self.forest = Forest.load(options.folder, self.manifest)
 
     def _begin(self, sentences: Sequence[Sentence], features: np.ndarray) -> Pending[np.ndarray]:
-        return self.trees.begin(features)
+        return self._begin_forest(features)
+
+    def _begin_forest(self, features: np.ndarray) -> Pending[np.ndarray]:
+        return self.forest.begin(features)

@@ -69,7 +69,7 @@ class LexicalHead(nn.Module):
         return head.to(states.device)
 
     def forward(self, states: Tensor, features: Tensor) -> Tensor:
-        """Members by words by outputs."""
+        """Each member's predictions, as members by words by outputs."""
         ramps = ((features[:, self.columns] - self.ramp_start) / self.ramp_width).clamp(0, 1)
         states = nn.functional.dropout(
             (states - self.state_mean) / self.state_sd, 0.3, self.training

@@ -4,7 +4,6 @@ import gc
 import threading
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import torch
@@ -17,10 +16,9 @@ from predictor.models.device import fall_back
 from predictor.models.encoder import BATCH_PIECES, Encoder
 from predictor.models.folder import Manifest
 from predictor.models.heads import LexicalHead
-from predictor.models.measures import MEASURES
-from predictor.models.pieces import MAX_WINDOW_PIECES, Window, batches, in_word_order
+from predictor.models.tokenizer import MAX_WINDOW_PIECES, Window, batches, in_word_order
+from predictor.runtime.threads import Pending, begin
 from predictor.text.sentences import Sentence
-from predictor.threads import Pending, begin
 
 _ADAPTER, _HEAD = "adapter", "head.safetensors"
 _TRIAL = Sentence("en", ["Trial"], [0], 0, 0, 0)
@@ -31,11 +29,11 @@ def save_network(folder: Path, encoder: Encoder, head: LexicalHead) -> None:
     save_file(head.state_dict(), folder / _HEAD)
 
 
-def load_network(folder: Path, encoder: Encoder) -> LexicalHead:
+def load_network(folder: Path, encoder: Encoder, outputs: int) -> LexicalHead:
     """Put the folder's adapter into the encoder, and return its head."""
     weights = load_file(folder / _HEAD)
     encoder.use_adapters(folder / _ADAPTER)
-    head = LexicalHead(encoder.hidden_size, len(MEASURES), len(weights["columns"]))
+    head = LexicalHead(encoder.hidden_size, outputs, len(weights["columns"]))
     head.load_state_dict(weights)
     return head.eval().to(encoder.device)
 
@@ -47,11 +45,12 @@ class Network:
         self._busy = threading.Lock()
 
     @classmethod
-    def load(cls, folder: Path, settings: dict[str, Any], half: bool = False) -> "Network":
+    def load(cls, folder: Path, manifest: Manifest, half: bool = False) -> "Network":
         """The folder's network. `half` is the backbone's precision; the head's is always full."""
+        settings = manifest.settings
         try:
             encoder = Encoder(Backbone(**settings["backbone"]), settings["layers"], half=half)
-            return cls(encoder, load_network(folder, encoder))
+            return cls(encoder, load_network(folder, encoder, len(manifest.measures)))
         except (OSError, ValueError, SafetensorError) as error:
             raise ModelUnavailableError(
                 "The adapter predictor's files, or its backbone's, are missing or damaged."
@@ -62,7 +61,7 @@ class Network:
         """The network once it has run on the card, or None after falling back to the CPU."""
 
         def tried() -> Network:
-            network = cls.load(folder, manifest.settings, half)
+            network = cls.load(folder, manifest, half)
             network.begin([_TRIAL], np.zeros((1, len(manifest.features)), np.float32))()
             return network
 
@@ -81,8 +80,8 @@ class Network:
         return torch.cuda.mem_get_info(device)[0] if device.type == "cuda" else None
 
     def begin(self, sentences: Sequence[Sentence], features: np.ndarray) -> Pending[np.ndarray]:
-        """A row a word: the mean of the head's members."""
-        return begin(self._run, self.encoder.piecer.windows(sentences), features).result
+        """Start inference, which gives the mean of the head's members for each word."""
+        return begin(self._run, self.encoder.tokenizer.windows(sentences), features).result
 
     def _run(self, windows: list[Window], features: np.ndarray) -> np.ndarray:
         with self._busy:

@@ -7,7 +7,7 @@ import numpy as np
 import onnxruntime
 from onnx import TensorProto, helper, numpy_helper
 
-from predictor.models.runtime import open_session
+from predictor.models.onnx_session import open_session
 
 
 @dataclass(frozen=True)
@@ -17,9 +17,9 @@ class Trees:
     roots: np.ndarray
     feature: np.ndarray
     threshold: np.ndarray
-    """Go left where the feature is at most this."""
+    """The largest value of the feature that goes left."""
     to_right: np.ndarray
-    """How far on the right child stands; 0 in a leaf."""
+    """The distance to the right child; 0 in a leaf."""
     value: np.ndarray
 
     def predict(self, inputs: np.ndarray) -> np.ndarray:

@@ -11,10 +11,13 @@ from predictor.features.norms import table_bytes
 from predictor.models.backbone import Backbone
 
 RECIPE = 1
-"""Raise this with any change to our code that moves a number: in words, features or the export."""
+"""The version of our own code's part in a prediction.
+
+Raise it with any change that moves a number: in words, features or the export.
+"""
 
 _LIBRARIES = "epitran espeakng-loader phonemizer py3langid pypinyin rjieba sentencex wordfreq"
-"""Those that find a text's language, words, sentences and features."""
+"""The libraries that find a text's language, words, sentences and features."""
 _WEIGHTS = ("stand-*.npz", "head.safetensors", "adapter/adapter*.safetensors")
 _CONFIGURATION = "adapter/adapter_config.json"
 
@@ -25,7 +28,7 @@ def weight_files(folder: Path) -> list[Path]:
 
 
 def model_version(folder: Path, manifest: dict[str, Any]) -> str:
-    """The predictor's name and the digest. `manifest` is `model.json` without its version."""
+    """The predictor's name and the digest. `manifest` is what `model.json` says of the model."""
     backbone = manifest["settings"].get("backbone")
     parts = [_shared(), manifest, backbone and Backbone(**backbone).local_digests()]
     parts += [(path.name, _contents(path)) for path in weight_files(folder)]
@@ -34,12 +37,12 @@ def model_version(folder: Path, manifest: dict[str, Any]) -> str:
 
 @cache
 def _shared() -> list[object]:
-    """What all models have in common."""
+    """The parts of the digest that all models have in common."""
     return [RECIPE, _digest(table_bytes()), *map(metadata.version, _LIBRARIES.split())]
 
 
 def _contents(path: Path) -> object:
-    """JSON by its meaning, as a checkout on Windows changes its line ends."""
+    """A file's digest, or JSON's value, since a checkout on Windows changes its line ends."""
     return (json.loads if path.suffix == ".json" else _digest)(path.read_bytes())
 
 

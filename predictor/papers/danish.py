@@ -10,7 +10,7 @@ from transformers import MarianMTModel, MarianTokenizer
 
 from predictor.errors import ModelUnavailableError
 from predictor.models.device import pick_device
-from predictor.papers.adapters import run_setup
+from predictor.papers.adapter_systems import run_setup
 from predictor.papers.setups import STACK, Setup
 from predictor.training.corpora import LABELS, TASK_LABELS, Dataset, make_dataset
 
@@ -23,7 +23,7 @@ class Route:
     language: str
     """The language of the training data."""
     translate_train: bool = False
-    """Translate the training data into Danish, rather than the Danish into that language."""
+    """Whether the training data is translated into Danish, or the Danish into its language."""
     without: tuple[str, ...] = ()
     setup: Setup = STACK
     translator: str = MARIAN
@@ -49,7 +49,7 @@ def run_route(route: Route, train: Dataset, danish: Dataset, workshop: Path) -> 
 
 @torch.no_grad()
 def translated(data: Dataset, target: str, translator: str) -> Dataset:
-    """Word by word, so that every label keeps its place."""
+    """The dataset translated word by word, so that every label keeps its place."""
     name = translator.format(source=data.words.language.iloc[0], target=target)
     try:
         model = MarianMTModel.from_pretrained(name)
@@ -72,7 +72,10 @@ def translated(data: Dataset, target: str, translator: str) -> Dataset:
 
 
 def correlations(danish: Dataset, predicted: np.ndarray) -> dict[str, float]:
-    """CopCo is in milliseconds and the predictions are not, so only r can compare them."""
+    """Pearson's r of each measure on the Danish words.
+
+    CopCo is in milliseconds and the predictions are not, so only r can compare them.
+    """
     return {
         label: danish.words[LABELS[label]].corr(pd.Series(predicted[:, column]))
         for column, label in enumerate(TASK_LABELS)

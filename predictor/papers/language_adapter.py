@@ -10,9 +10,9 @@ from transformers import AutoModelForMaskedLM
 from predictor.models.backbone import Backbone
 from predictor.models.device import mixed_precision
 from predictor.models.encoder import Encoder
-from predictor.models.pieces import Batch
+from predictor.models.tokenizer import Batch
 from predictor.text.sentences import Sentence
-from predictor.training.network import Schedule, descend, shuffled_batches
+from predictor.training.optimisation import Schedule, optimise, shuffled_batches
 
 SCHEDULE = Schedule(epochs=1, rate=2e-4)
 _MASKED_SHARE = 0.15
@@ -23,7 +23,7 @@ def train_language_adapter(
 ) -> None:
     torch.manual_seed(0)
     encoder.use_adapters(None)
-    windows = encoder.piecer.windows(sentences)
+    windows = encoder.tokenizer.windows(sentences)
     # Guessing among the text's own pieces is far cheaper than among a quarter of a million.
     used = np.unique([piece for window in windows for word in window.words for piece in word])
     choices = torch.from_numpy(used).to(encoder.device)
@@ -38,12 +38,12 @@ def train_language_adapter(
         hidden = draw <= draw.min().clamp(min=_MASKED_SHARE)
         with mixed_precision(encoder.device):
             states = encoder.piece_states(
-                piece_ids.masked_fill(hidden, encoder.piecer.mask_id), mask
+                piece_ids.masked_fill(hidden, encoder.tokenizer.mask_id), mask
             )
         answers = torch.searchsorted(choices, piece_ids[hidden])
         return torch.nn.functional.cross_entropy(guess(states[hidden].float()), answers)
 
     steps = shuffled_batches(windows, SCHEDULE)
-    descend(steps, loss, [(encoder.parameters(), SCHEDULE.rate)], "language adapter")
+    optimise(steps, loss, [(encoder.parameters(), SCHEDULE.rate)], "language adapter")
     out.parent.mkdir(parents=True, exist_ok=True)
     encoder.save_adapter(out)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from predictor.models.backbone import XLM_R, Backbone
 from predictor.models.encoder import Pooling
-from predictor.training.network import Schedule
+from predictor.training.optimisation import Schedule
 
 XLM_R_LARGE = Backbone("FacebookAI/xlm-roberta-large", "c23d21b0620b635a76227c604d44e43a9f0ee389")
 ROBERTA = Backbone("FacebookAI/roberta-base", "e2da8e2f811d1448a5b465c236feacd80ffbac7b")
@@ -26,7 +26,7 @@ class Setup:
     """A folder or AdapterHub name of an adapter to fine-tune."""
     languages: tuple[str, ...] | None = None
     told_the_corpus: bool = False
-    """Use our head, with the lexical features and the corpus among its inputs."""
+    """Whether it has our head, with the lexical features and the corpus among its inputs."""
     schedule: Schedule = Schedule(epochs=4)
 
 

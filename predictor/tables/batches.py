@@ -7,7 +7,7 @@ from typing import Any
 
 import orjson
 
-from predictor.tables.output import Columns
+from predictor.tables.table import ColumnTypes
 
 Rows = Iterable[Sequence[Any]]
 
@@ -15,14 +15,14 @@ _BATCH_CELLS = 10_000
 
 
 def batches(
-    columns: Columns, rows: Rows, cells: int = _BATCH_CELLS
+    columns: ColumnTypes, rows: Rows, cells: int = _BATCH_CELLS
 ) -> Iterator[list[Sequence[Any]]]:
     remaining = iter(rows)
     return iter(lambda: list(islice(remaining, max(cells // len(columns), 1))), [])
 
 
 def by_column(
-    columns: Columns,
+    columns: ColumnTypes,
     batch: Rows,
     text: Callable[[str], str],
     number: Callable[[str], str] = str,

@@ -19,7 +19,7 @@ _FORMULA_STARTS = frozenset("=+-@ \t\r\n")
 
 
 def name_key(name: str) -> str:
-    """`Word ID`, `word-id` and `wordId` are one name."""
+    """A column name's key, in which `Word ID`, `word-id` and `wordId` are the same."""
     return "".join(filter(str.isalnum, name.casefold()))
 
 
@@ -38,12 +38,12 @@ def parse_number(cell: str) -> float | None:
 
 
 def is_missing(cell: str) -> bool:
-    """For a cell that should hold a number. Elsewhere `NA` is a word."""
+    """Whether a cell that should hold a number marks it as missing. Elsewhere `NA` is a word."""
     return cell.strip().lower() in _MISSING
 
 
 def may_be_thousands(cell: str) -> bool:
-    """1,234 or 1.234 is over a thousand in one country and just over one in another."""
+    """Whether a cell is like 1,234 or 1.234: over a thousand in one country, and not in another."""
     return bool(_EITHER.fullmatch(cell.strip()))
 
 
@@ -69,11 +69,11 @@ def as_cell(value: object) -> str:
 
 
 def inert(cell: str) -> str:
-    """Put an apostrophe before text that a spreadsheet would run as a formula."""
+    """The cell, after an apostrophe if a spreadsheet would run it as a formula."""
     runs = cell[:1] in _FORMULA_STARTS and _FORMULA.match(cell) and parse_number(cell) is None
     return f"'{cell}" if runs else cell
 
 
 def restored(cell: str) -> str:
-    """Undo `inert`, for a file that we wrote and now read."""
+    """The cell as it was before `inert`, for a file that we wrote and now read."""
     return cell[1:] if cell.startswith("'") and inert(cell[1:]) == cell else cell

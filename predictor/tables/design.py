@@ -5,19 +5,16 @@ from collections.abc import Mapping
 from statistics import fmean, stdev
 from typing import Any
 
-from predictor.scoring import FIELDS
-from predictor.tables.output import named_pieces
+from predictor.result import Result
+from predictor.runtime.supervision import interruptible
+from predictor.tables.output import named_segments
 from predictor.tables.passages import Block, Corpus
-from predictor.tables.results import Result
-from predictor.threads import giving_way
-
-Records = list[dict[str, Any]]
+from predictor.tables.table import Records
 
 ZIPF_FLAG = 0.3
-"""Conditions are flagged from this difference in mean Zipf: one is twice as frequent."""
+"""The difference in mean Zipf from which conditions are flagged: one is twice as frequent."""
 
 WHOLE_TEXT = "whole text"
-_LENGTH, _ZIPF, _TRT, _EXPECTED = map(FIELDS.index, ("length", "zipf", "trt_ms", "expected_ms"))
 
 
 class Design:
@@ -32,33 +29,34 @@ class Design:
         if corpus.by_word and not (corpus.columns["condition"] or corpus.columns["region"]):
             return
         found: dict[tuple[str, str, str], dict[str, set[int]]] = {}
-        for entry in sorted(block.entries, key=lambda entry: entry.pieces.start):
+        for entry in sorted(block.entries, key=lambda entry: entry.segments.start):
             if entry.passage is None:
                 continue
             condition, digest = corpus.label(entry, "condition"), entry.passage.digest
             item = corpus.label(entry, "item")
-            for piece, region in giving_way(named_pieces(corpus, entry)):
+            for segment, region in interruptible(named_segments(corpus, entry)):
                 if not (region or condition):
                     continue
                 number = self._numbers.setdefault(digest, len(self._numbers) + 1)
                 key = (item or f"text {number}", condition, digest)
                 if key not in self._seen:  # Each participant repeats the same text.
                     regions = found.setdefault(key, defaultdict(set))
-                    regions[region or WHOLE_TEXT].update(results[digest].words_of(piece))
+                    words = results[digest].words_in(segment, segment + 1)
+                    regions[region or WHOLE_TEXT].update(words)
         self._seen.update(found)
         for (item, condition, digest), regions in found.items():
-            for region, words in giving_way(regions.items()):
-                if words:
+            for region, numbers in interruptible(regions.items()):
+                if numbers:
                     about = {"item": item, "condition": condition, "region": region}
-                    self.regions.append(about | _totals(results[digest], sorted(words)))
+                    self.regions.append(about | _totals(results[digest], sorted(numbers)))
 
     def means(self) -> Records:
-        """With a 95% confidence interval over items, where there are two or more."""
+        """The mean time by condition and region, with a 95% interval if there are several items."""
         from scipy.special import stdtrit
 
         records = []
         groups = _grouped(self.regions, "condition", "region")
-        for (condition, region), rows in giving_way(groups.items()):
+        for (condition, region), rows in interruptible(groups.items()):
             items = _grouped(rows, "item").values()
             times = [fmean(row["expected_ms"] for row in item) for item in items]
             mean, count = fmean(times), len(times)
@@ -78,7 +76,7 @@ class Design:
     def confounds(self) -> Records:
         """The regions of an item whose conditions differ in length or frequency."""
         records = []
-        for (item, region), rows in giving_way(_grouped(self.regions, "item", "region").items()):
+        for (item, region), rows in interruptible(_grouped(self.regions, "item", "region").items()):
             if len({row["condition"] for row in rows}) < 2:
                 continue
             letters, zipf, time = (
@@ -102,19 +100,21 @@ class Design:
 
 
 def _totals(result: Result, words: list[int]) -> dict[str, Any]:
-    scores = [result.scores[word] for word in words]
+    def values(name: str) -> list[Any]:
+        return [result[name][word] for word in words]
+
     return {
-        "text": " ".join(result.words[word] for word in words),
+        "text": " ".join(values("text")),
         "words": len(words),
-        "letters": sum(score[_LENGTH] for score in scores),
-        "mean_zipf": round(fmean(score[_ZIPF] for score in scores), 2),
-        "trt_ms": round(sum(score[_TRT] for score in scores), 1),
-        "expected_ms": round(sum(score[_EXPECTED] for score in scores), 1),
+        "letters": sum(values("length")),
+        "mean_zipf": round(fmean(values("zipf")), 2),
+        "trt_ms": round(sum(values("trt_ms")), 1),
+        "expected_ms": round(sum(values("expected_ms")), 1),
     }
 
 
 def _grouped(records: Records, *names: str) -> dict[tuple[str, ...], Records]:
     groups = defaultdict(list)
-    for record in giving_way(records):
+    for record in interruptible(records):
         groups[tuple(record[name] for name in names)].append(record)
     return groups

@@ -5,22 +5,23 @@ from typing import Any
 
 import numpy as np
 
-from predictor.scoring import FIELDS
+from predictor.result import Result
 from predictor.tables.output import observed_ms, predicted_ms
 from predictor.tables.passages import Block, Corpus
-from predictor.tables.results import Result
 
 PLOT_POINTS = 1_500
-_LENGTH = FIELDS.index("length")
 
 
 class Fit:
-    """Readers of one word are averaged first, as the predictions are means over readers."""
+    """Predicted against observed times, gathered block by block.
+
+    Readers of one word are averaged first, as the predictions are means over readers.
+    """
 
     def __init__(self, corpus: Corpus) -> None:
         self._corpus = corpus
         self._texts: dict[str, np.ndarray] = {}
-        """For each piece: predicted time, letters, summed observations and their number."""
+        """Each text's segments: predicted time, letters, summed observations and their number."""
 
     def add(self, block: Block, results: Mapping[str, Result]) -> None:
         if not self._corpus.columns["observed"]:
@@ -33,9 +34,9 @@ class Fit:
             result = results[digest]
             if predicted := predicted_ms(self._corpus, entry, result):
                 if digest not in self._texts:
-                    self._texts[digest] = np.zeros((len(entry.passage.pieces), 4), np.float32)
-                row = self._texts[digest][entry.pieces.start]
-                letters = sum(scores[_LENGTH] for scores in result.scores_of(entry.pieces))
+                    self._texts[digest] = np.zeros((len(entry.passage.segments), 4), np.float32)
+                row = self._texts[digest][entry.segments.start]
+                letters = result.total("length", entry.segments)
                 row[:] = predicted, letters, row[2] + min(observed, 1e9), row[3] + 1
 
     def summary(self) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
@@ -63,7 +64,10 @@ class Fit:
 
 
 def _against(values: np.ndarray, observed: np.ndarray) -> dict[str, float | None]:
-    """Labs differ in speed, so the fair error is what is left after a straight-line fit."""
+    """The r, and the MAE after a linear fit.
+
+    Labs differ in speed, so the fair error is what is left after a straight-line fit.
+    """
     if not np.ptp(values):
         return {"r": None, "fitted_mae_ms": _rounded(np.abs(observed - observed.mean()).mean())}
     r = np.corrcoef(values, observed)[0, 1]

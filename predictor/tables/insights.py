@@ -5,13 +5,14 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from predictor.scoring import FIELDS
-from predictor.tables.design import Design, Records
+from predictor.result import Result
+from predictor.runtime.supervision import interruptible
+from predictor.tables.design import Design
 from predictor.tables.fit import Fit
-from predictor.tables.output import Columns, observed_problem
+from predictor.tables.output import observed_problem
 from predictor.tables.passages import Block, Corpus, Entry
-from predictor.tables.results import Result, ScoredBlock
-from predictor.threads import giving_way
+from predictor.tables.table import ColumnTypes, Records
+from predictor.tables.table_scoring import ScoredBlock
 
 TABLES = {
     "texts": "text,language,words,expected_ms,opening",
@@ -26,7 +27,6 @@ TABLES = {
 }
 """The name and the header of each table that `Insights` may give."""
 SLOWEST_WORDS = 100
-_TRT, _EXPECTED, _ZIPF = map(FIELDS.index, ("trt_ms", "expected_ms", "zipf"))
 
 
 def text_label(corpus: Corpus, entry: Entry) -> str:
@@ -37,13 +37,13 @@ def text_label(corpus: Corpus, entry: Entry) -> str:
 def text_totals(result: Result) -> dict[str, Any]:
     return {
         "language": result.language,
-        "words": len(result.words),
-        "expected_ms": round(sum(scores[_EXPECTED] for scores in result.scores), 1),
-        "opening": " ".join(result.words[:14])[:200] or result.problem,
+        "words": len(result["text"]),
+        "expected_ms": round(sum(result["expected_ms"]), 1),
+        "opening": " ".join(result["text"][:14])[:200] or result.problem,
     }
 
 
-def as_table(records: Records) -> tuple[Columns, list[list[Any]]]:
+def as_table(records: Records) -> tuple[ColumnTypes, list[list[Any]]]:
     columns = {
         name: next((type(r[name]) for r in records if r[name] is not None), float)
         for name in records[0]
@@ -67,7 +67,7 @@ class Insights:
 
     def add(self, block: Block, results: Mapping[str, Result]) -> None:
         observed = self._corpus.columns["observed"]
-        for entry in giving_way(block.entries):
+        for entry in interruptible(block.entries):
             problem = (
                 entry.problem if entry.passage is None else results[entry.passage.digest].problem
             )
@@ -85,15 +85,16 @@ class Insights:
     def _add_text(self, result: Result, label: str) -> None:
         if result.language:
             self._texts.append({"text": label or str(len(self._seen)), **text_totals(result)})
-        for number, scores in enumerate(giving_way(result.scores)):
+        words, zipfs = result["text"], result["zipf"]
+        for number, trt_ms in enumerate(interruptible(result["trt_ms"])):
             full = len(self._slowest) == SLOWEST_WORDS
-            if not full or scores[_TRT] > self._slowest[0][0]:
-                context = " ".join(result.words[max(number - 3, 0) : number + 4])[:200]
-                word = (scores[_TRT], result.words[number][:100], scores[_ZIPF], label, context)
+            if not full or trt_ms > self._slowest[0][0]:
+                context = " ".join(words[max(number - 3, 0) : number + 4])[:200]
+                word = (trt_ms, words[number][:100], zipfs[number], label, context)
                 (heapq.heapreplace if full else heapq.heappush)(self._slowest, word)
 
     def tables(self) -> dict[str, Records]:
-        """By name; a table with nothing in it is left out."""
+        """The summary tables by name. One with nothing in it is left out."""
         figures, points = self._fit.summary()
         languages = Counter(text["language"] for text in self._texts)
         tables: dict[str, Records] = {

@@ -22,7 +22,7 @@ csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_CHARACTERS))
 class Layout:
     separator: str
     skipped_lines: int
-    """Titles and empty lines above the header."""
+    """The number of titles and empty lines above the header."""
     header: list[str]
     known_names: int
     quoted: bool = True
@@ -37,7 +37,10 @@ class Layout:
         )
 
     def quotes_are_text(self, lines: Iterable[str], one_word_a_row: bool) -> bool:
-        """Eye trackers write tabs and never quote, so `"Hello` is a word and opens no cell."""
+        """Whether the file's quotation marks belong to its cells.
+
+        Eye trackers write tabs and never quote, so `"Hello` is a word and opens no cell.
+        """
         if self.separator not in ("\t", ONE_COLUMN):
             return False
         try:
@@ -51,7 +54,9 @@ class Layout:
 
 
 def find_layout(lines: Sequence[str], is_known: Callable[[str], bool]) -> Layout | None:
-    """The header is the row with the most known names, or else the first as wide as the table.
+    """The layout of a file that starts with these lines, or None if they are empty.
+
+    The header is the row with the most known names, or else the first as wide as the table.
 
     Going by names, not by counting characters, reads `item;text` over `1;Ja, gut.` as two columns.
     """
@@ -78,5 +83,8 @@ def _cells(line: str, separator: str) -> list[str]:
 
 
 def _is_whole(row: list[str], separator: str) -> bool:
-    """`word;id` is two names under the wrong separator, not the name `word id`."""
+    """Whether a row has been split at its own separator.
+
+    `word;id` is two names under the wrong separator, not the name `word id`.
+    """
     return not any(other in cell for other in _SEPARATORS if other != separator for cell in row[:1])

@@ -8,14 +8,17 @@ MAX_CELL_CHARACTERS = 1_000_000
 MAX_COLUMNS = 2_000
 MAX_TEXT_ROWS = 100_000
 MAX_REPEATED_CHARACTERS = 2_000
-"""A longer cell stands only in its text's first row; repeating it for each word is quadratic."""
+"""The longest cell that is repeated on each word's row, which takes quadratic room."""
 MAX_LABEL_CHARACTERS = 500
-"""Of an item's, condition's or region's name, where results repeat it."""
+"""The longest name of an item, condition or region that results repeat whole."""
 CELL_WEIGHT, WEIGHT_A_WORD = 20, 4_000
-"""Each word's row of output repeats the user's cells. Their characters, with CELL_WEIGHT more for
-each cell, may come to WEIGHT_A_WORD for each word of the limit."""
+"""The limit on a result's size.
+
+Each word's row of output repeats the user's cells. Their characters, with CELL_WEIGHT more for each
+cell, may come to WEIGHT_A_WORD for each word of the limit.
+"""
 UNPACKED_TIMES = 5
-"""An XLSX file may unpack to this many times the size limit."""
+"""The multiple of the size limit that an XLSX file may unpack to."""
 
 
 @dataclass(frozen=True)

@@ -1,36 +1,40 @@
 """Joins a table's rows with their results: the user's cells first, then ours."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import repeat
 from typing import Any
 
-from predictor.models.base import OUTPUTS
-from predictor.scoring import FIELDS
+from predictor.result import COVARIATES, Result
 from predictor.tables.cells import is_missing, may_be_thousands, parse_number, short_label
 from predictor.tables.limits import MAX_REPEATED_CHARACTERS
 from predictor.tables.passages import Corpus, Entry
-from predictor.tables.results import Result, ScoredBlock
+from predictor.tables.table import ColumnTypes
+from predictor.tables.table_scoring import ScoredBlock
 
-Columns = dict[str, type]
-"""Each column's name and type. Any cell may also be None."""
-
-_SCORES: Columns = {f"pred_{name}": float for name in OUTPUTS}
-_COVARIATES: Columns = {"word_length": int, "word_zipf": float, "word_ipa": str}
-_ABOUT: Columns = {"pred_language": str, "pred_model": str, "pred_note": str}
-_TRT, _EXPECTED = map(FIELDS.index, ("trt_ms", "expected_ms"))
-_BLANK = [None] * len(FIELDS)
-
-WORD_COLUMNS: Columns = {"word": str, "word_number": int, **_SCORES, **_COVARIATES, **_ABOUT}
+_WORD: ColumnTypes = {"word": str, "word_number": int}
+_ABOUT: ColumnTypes = {"pred_language": str, "pred_model": str, "pred_note": str}
 
 
-def word_rows(words: Iterable[Mapping[str, Any]], language: str, model: str) -> Iterator[list[Any]]:
-    """A single text's scored words, in WORD_COLUMNS."""
-    for number, word in enumerate(words, 1):
-        yield [word["text"], number, *(word[name] for name in FIELDS), language, model, None]
+def _field_columns(fields: Iterable[str]) -> ColumnTypes:
+    """The columns that a model's fields have in a table."""
+    return {
+        f"{'word' if name in COVARIATES else 'pred'}_{name}": COVARIATES.get(name, float)
+        for name in fields
+    }
+
+
+def word_table(
+    result: Result, fields: Sequence[str], model_version: str
+) -> tuple[ColumnTypes, Iterator[list[Any]]]:
+    """A single text's columns and rows, under the names that a scored table has."""
+    words = enumerate(zip(result["text"], *(result[name] for name in fields), strict=True), 1)
+    about = result.language, model_version, None
+    rows = ([word, number, *values, *about] for number, (word, *values) in words)
+    return _WORD | _field_columns(fields) | _ABOUT, rows
 
 
 def observed_ms(corpus: Corpus, entry: Entry) -> float | None:
-    """None where the reader skipped the word, which eye trackers write as zero."""
+    """A row's observed time, or None for a skipped word, which eye trackers write as zero."""
     cell = corpus.label(entry, "observed")
     value = None if may_be_thousands(cell) else parse_number(cell)
     return value if value and value > 0 else None
@@ -45,34 +49,35 @@ def observed_problem(corpus: Corpus, entry: Entry) -> str | None:
 
 def predicted_ms(corpus: Corpus, entry: Entry, result: Result) -> float | None:
     """What a row's observed time is set against: its word's TRT, or its words' expected time."""
-    measure = _TRT if corpus.by_word else _EXPECTED
-    return sum(scores[measure] for scores in result.scores_of(entry.pieces)) or None
+    return result.total("trt_ms" if corpus.by_word else "expected_ms", entry.segments) or None
 
 
-def named_pieces(corpus: Corpus, entry: Entry) -> Iterable[tuple[int, str]]:
-    """Each of a row's pieces with the name of its region, which is empty if there are none."""
+def named_segments(corpus: Corpus, entry: Entry) -> Iterable[tuple[int, str]]:
+    """Each of a row's segments with the name of its region, which is empty if there are none."""
     names: Iterable[str] = repeat("")
     if corpus.columns["region"]:
         names = repeat(corpus.label(entry, "region"))
     elif len(corpus.columns["text"]) > 1:
         names = (short_label(corpus.table.header[n]) for n in corpus.columns["text"])
-    elif entry.passage and not corpus.by_word and len(entry.passage.pieces) > 1:
-        names = (str(piece + 1) for piece in entry.pieces)
-    return zip(entry.pieces, names, strict=False)
+    elif entry.passage and not corpus.by_word and len(entry.passage.segments) > 1:
+        names = (str(segment + 1) for segment in entry.segments)
+    return zip(entry.segments, names, strict=False)
 
 
 class Output:
-    def __init__(self, corpus: Corpus, model_version: str) -> None:
-        self._corpus, self._model = corpus, model_version
+    """The columns and rows of a scored table, for a model with these fields."""
+
+    def __init__(self, corpus: Corpus, fields: Sequence[str], model_version: str) -> None:
+        self._corpus, self._fields, self._model = corpus, fields, model_version
+        self._blank = [None] * len(fields)
         self._residuals = bool(corpus.columns["observed"])
         added = {
-            **({} if corpus.by_word else {"word": str, "word_number": int, "word_region": str}),
-            **_SCORES,
-            **_COVARIATES,
+            **({} if corpus.by_word else _WORD | {"word_region": str}),
+            **_field_columns(fields),
             **({"residual_ms": float} if self._residuals else {}),
             **_ABOUT,
         }
-        self.columns: Columns = {}
+        self.columns: ColumnTypes = {}
         copies: dict[str, int] = {}
         for name, kind in [*((title, str) for title in corpus.table.header), *added.items()]:
             # A name that is taken gets a number, so that no column is lost.
@@ -104,13 +109,15 @@ class Output:
             about.insert(0, round(observed - predicted, 1) if observed and predicted else None)
         hidden = 3 if self._corpus.by_word else 0  # A word's row needs no word, number or region.
         if result.problem:
-            yield [None, None, None, *_BLANK, *about, result.problem][hidden:]
+            yield [None, None, None, *self._blank, *about, result.problem][hidden:]
             return
-        pieces = [(entry.pieces.start, "")] if hidden else named_pieces(self._corpus, entry)
-        for piece, name in pieces:
+        segments = [(entry.segments.start, "")] if hidden else named_segments(self._corpus, entry)
+        texts, scores = result["text"], [result.columns[name] for name in self._fields]
+        for segment, name in segments:
             region = name or None
-            words = result.words_of(piece)
+            words = result.words_in(segment, segment + 1)
             for n in words:
-                yield [result.words[n], n + 1, region, *result.scores[n], *about, note][hidden:]
+                values = [column[n] for column in scores]
+                yield [texts[n], n + 1, region, *values, *about, note][hidden:]
             if not words:
-                yield [None, None, region, *_BLANK, *about, "There is no word here."][hidden:]
+                yield [None, None, region, *self._blank, *about, "There is no word here."][hidden:]

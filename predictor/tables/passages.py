@@ -9,6 +9,7 @@ from operator import itemgetter
 
 from predictor.errors import InputError
 from predictor.languages import language_key
+from predictor.options import Options
 from predictor.tables.cells import name_key, parse_number, plain_id, short_label
 from predictor.tables.limits import (
     CELL_WEIGHT,
@@ -18,8 +19,8 @@ from predictor.tables.limits import (
     WEIGHT_A_WORD,
     Limits,
 )
-from predictor.tables.reading import Table
 from predictor.tables.roles import ROLES, check_roles
+from predictor.tables.table import Table, WordList
 from predictor.text.words import count_words, has_han
 
 REGION_MARK = "|"
@@ -36,19 +37,20 @@ _CLASH = (
 
 @dataclass(frozen=True)
 class Passage:
-    """A text to score: the user's own words if `segmented`, else its regions."""
+    """A text to score. Its segments are the user's own words if `segmented`, else its regions."""
 
     language: str
     """A code, or what the user wrote instead of one; empty to detect it."""
-    pieces: Sequence[str]
+    segments: Sequence[str]
     segmented: bool
     words: int = 0
     """How many words it counts as, before it is scored."""
 
     @cached_property
     def digest(self) -> str:
-        """The same for the same text, so that it is scored once. Stored results are found by it."""
-        contents = json.dumps([self.language, self.pieces, self.segmented])
+        """A key that is the same for the same text. Stored results are found by it."""
+        segments = [s.words if isinstance(s, WordList) else s for s in self.segments]
+        contents = json.dumps([self.language, segments, self.segmented])
         return hashlib.blake2b(contents.encode(), digest_size=12).hexdigest()
 
 
@@ -60,7 +62,7 @@ class Entry:
     cells: list[str]
     words: int
     passage: Passage | None = None
-    pieces: range = range(0)
+    segments: range = range(0)
     problem: str = ""
     """Why there is no passage."""
 
@@ -81,16 +83,18 @@ class Corpus:
         self,
         table: Table,
         roles: Sequence[str],
-        language: str | None = None,
+        options: Options,
         limits: Limits = DEFAULT_LIMITS,
         last_rows: list[int] | None = None,
     ) -> None:
-        """`language` is for the rows that name none.
+        """Check the table, and count its words.
+
+        The language in `options` is for the rows that name none.
 
         With the `last_rows` of an earlier reading, the table is not checked or counted again.
         """
         check_roles(table, roles)
-        self.table, self._language = table, language or ""
+        self.table, self._language = table, options.language
         self.columns = {name: [n for n, r in enumerate(roles) if r == name] for name in ROLES}
         self.by_word = "word" in roles
         self._text = self.columns["word" if self.by_word else "text"]
@@ -99,14 +103,14 @@ class Corpus:
         self._key = self._key_reader()
         self.words = 0
         self.last_rows = self._scan(limits) if last_rows is None else last_rows
-        """Where texts of several rows end."""
+        """The indices of the rows on which texts of several rows end."""
 
     def label(self, entry: Entry, role: str) -> str:
         columns = self._item if role == "item" else self.columns[role]
         return short_label(" / ".join(plain_id(entry.cells[n]) for n in columns))
 
     def _key_reader(self) -> Callable[[list[str]], int] | None:
-        """Rows with one key are one text. None if each row is a text of its own."""
+        """A function from a row to its text's key, or None if each row is a text of its own."""
         if not self.by_word and not (self._item and self.columns["region"]):
             return None
         ids = [*self._item, *self.columns["condition"], *self.columns["participant"]]
@@ -168,10 +172,10 @@ class Corpus:
         """The most rows of output that a row gives: one for each word, and each empty region."""
         if self.by_word:
             return 1
-        pieces, language = self._pieces(cells), self._language_of(cells)
+        segments, language = self._segments(cells), self._language_of(cells)
         # A row that is only part of a text may be read as Chinese for the sake of another row.
-        chinese = language == "zh" if language else bool(self._key) or any(map(has_han, pieces))
-        return sum(count_words(piece, chinese) or 1 for piece in pieces)
+        chinese = language == "zh" if language else bool(self._key) or any(map(has_han, segments))
+        return sum(count_words(segment, chinese) or 1 for segment in segments)
 
     def blocks(self) -> Iterator[Block]:
         block, last_rows = Block(), set(self.last_rows)
@@ -191,30 +195,30 @@ class Corpus:
             yield block
 
     def _passage(self, entries: list[Entry]) -> list[tuple[Passage, Entry]]:
-        """Tell each entry where it stands in the text, or why it stands in none."""
+        """The entries' passage, if they make one. Each entry is told its place, or its problem."""
         if self._key and self._item and not self.label(entries[0], "item").strip(" /"):
             return _refused(entries, _NO_ITEM)
-        pieces: list[str] = []
+        segments: list[str] = []
         placed: list[Entry] = []
         previous_place, words = None, 0
         for place, entry in self._in_order(entries):
-            own = self._pieces(entry.cells)
+            own = self._segments(entry.cells)
             if place != previous_place:
-                pieces += own
+                segments += own
                 words += entry.words
-            elif own != pieces[-len(own) :]:
+            elif own != segments[-len(own) :]:
                 return _refused(entries, _CLASH)
-            entry.pieces, previous_place = range(len(pieces) - len(own), len(pieces)), place
+            entry.segments, previous_place = range(len(segments) - len(own), len(segments)), place
             placed.append(entry)
         if not placed:
             return []
-        passage = Passage(self._language_of(placed[0].cells), pieces, self.by_word, words)
+        passage = Passage(self._language_of(placed[0].cells), segments, self.by_word, words)
         for entry in placed:
             entry.passage = passage
         return [(passage, placed[0])]
 
     def _in_order(self, entries: list[Entry]) -> list[tuple[tuple[float, float], Entry]]:
-        """Words by sentence and position, as numbers. Anything else as the file has it."""
+        """The entries with their places: words by sentence and position, others as in the file."""
         if not self.by_word:
             regions = [self.label(entry, "region") for entry in entries]
             order = {region: n for n, region in enumerate(dict.fromkeys(regions))}
@@ -238,11 +242,11 @@ class Corpus:
                 ordered.append(((ranks[name], position), entry))
         return sorted(ordered, key=itemgetter(0))
 
-    def _pieces(self, cells: list[str]) -> list[str]:
-        texts = [cells[n].strip() for n in self._text]
+    def _segments(self, cells: list[str]) -> list[str]:
+        texts = [c if isinstance(c := cells[n], WordList) else c.strip() for n in self._text]
         if self._dot_is_missing and texts == ["."]:
             return [""]
-        if self.by_word or len(texts) > 1:
+        if self.by_word or len(texts) > 1 or isinstance(texts[0], WordList):
             return texts
         return [part.strip() for part in texts[0].strip(REGION_MARK).split(REGION_MARK)]
 

@@ -4,7 +4,7 @@ import contextlib
 import csv
 import io
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import partial
 from itertools import groupby, islice
 from pathlib import Path
@@ -19,9 +19,7 @@ from predictor.tables.layout import Layout, find_layout
 from predictor.tables.limits import DEFAULT_LIMITS, MAX_CELL_CHARACTERS, MAX_COLUMNS, Limits
 from predictor.tables.roles import role_of
 from predictor.tables.sources import Source, open_source, text_source
-
-Row = tuple[int, list[str]]
-"""The line on which a row starts, and a cell for each column."""
+from predictor.tables.table import Row, Table
 
 _ENCODINGS = (
     "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be cp1250 cp1251 cp1252 cp1253 cp1254 cp1255 cp1256 "
@@ -29,28 +27,6 @@ _ENCODINGS = (
 ).split()
 _SAMPLE_LINES = 200
 _ENDS_SENTENCE = regex.compile(r"\p{Sentence_Terminal}[\p{Pe}\p{Pf}\"'\s]*$", regex.REVERSE)
-
-
-@dataclass(frozen=True)
-class Table:
-    name: str
-    header: list[str]
-    rows: Callable[[], Iterator[Row]] = field(default=lambda: iter(()))
-    """Each call reads from the start. Empty rows are left out."""
-
-    def column(self, name: str) -> int:
-        """The column with this name, in any letter case unless that leaves two."""
-        found = [n for n, title in enumerate(self.header) if title == name] or [
-            n for n, title in enumerate(self.header) if name_key(title) == name_key(name)
-        ]
-        if len(found) > 1:
-            raise InputError(f"{self.name} has {len(found)} columns named {name!r}. Rename one.")
-        if not found:
-            raise InputError(f"{self.name} has no column named {name!r}. {self.listing()}")
-        return found[0]
-
-    def listing(self) -> str:
-        return f"Its columns are: {', '.join(repr(title[:30]) for title in self.header[:20])}."
 
 
 @contextlib.contextmanager
@@ -72,7 +48,7 @@ def open_table(
 
 
 def read_table(source: Source, name: str, names: Iterable[str] = ()) -> Table:
-    """`names` are columns that the caller expects, which help to find the header."""
+    """The table in a source. `names` are expected columns, which help to find the header."""
     lines = partial(_lines, source, name, _encoding(source, name))
     top = list(islice(lines(), _SAMPLE_LINES))
     expected = set(map(name_key, names))
@@ -123,7 +99,10 @@ def _lines(source: Source, name: str, encoding: str) -> Iterator[str]:
 
 
 def _is_prose(layout: Layout) -> bool:
-    """A heading such as "Passage" or a stray tab does not make a text into a table."""
+    """Whether a text file is running text.
+
+    A heading such as "Passage" or a stray tab does not make a text into a table.
+    """
     names = [cell for cell in layout.header if cell.strip()]
     if len(names) == 1:
         return bool(layout.skipped_lines) or name_key(names[0]) not in ("word", "text")
@@ -133,7 +112,10 @@ def _is_prose(layout: Layout) -> bool:
 
 
 def _paragraphs(lines: Callable[[], Iterator[str]], name: str, by_line: bool) -> Iterator[Row]:
-    """Blank lines part texts. In a list of whole sentences without any, line ends do."""
+    """The texts of a plain file, as rows.
+
+    Blank lines part texts. In a list of whole sentences without any, line ends do.
+    """
     numbered = enumerate(lines(), 1)
     for _, group in groupby(numbered, lambda item: item[0] if by_line else item[1].isspace()):
         first, text = next(group)

@@ -2,15 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import regex
 
 from predictor.errors import InputError
 from predictor.tables.cells import name_key
-
-if TYPE_CHECKING:
-    from predictor.tables.reading import Table
+from predictor.tables.table import Table
 
 
 @dataclass(frozen=True)
@@ -62,7 +59,7 @@ IGNORED = "none"
 _PATTERNS = {name: regex.compile(role.names) for name, role in ROLES.items()}
 _NUMBERED_REGION = regex.compile(r"\D+\d+")
 
-Choices = Mapping[str, str | Sequence[str]]
+ColumnRoles = Mapping[str, str | Sequence[str]]
 """Column names by role, or by IGNORED."""
 
 
@@ -75,11 +72,11 @@ def names_text(column_name: str) -> bool:
     return role_of(column_name) in ("word", "text")
 
 
-def chosen_names(choices: Choices) -> list[str]:
+def chosen_names(choices: ColumnRoles) -> list[str]:
     return [name for names in choices.values() for name in _listed(names)]
 
 
-def guess_roles(table: "Table", choices: Choices | None = None) -> list[str]:
+def guess_roles(table: Table, choices: ColumnRoles | None = None) -> list[str]:
     """A role for each column. A role that the user gave to any column is guessed for no other."""
     choices = choices or {}
     if unknown := set(choices) - {*ROLES, IGNORED}:
@@ -106,7 +103,7 @@ def guess_roles(table: "Table", choices: Choices | None = None) -> list[str]:
     return [IGNORED if n in observed[1:] else role for n, role in enumerate(roles)]
 
 
-def check_roles(table: "Table", roles: Sequence[str]) -> None:
+def check_roles(table: Table, roles: Sequence[str]) -> None:
     if len(roles) != len(table.header) or not set(roles) <= {*ROLES, IGNORED}:
         raise InputError("Give each column one of the roles on offer.")
     if ("word" in roles) == ("text" in roles):

@@ -15,7 +15,7 @@ from typing import Any, BinaryIO
 from predictor.tables.limits import DEFAULT_LIMITS, Limits
 
 Source = Callable[[], Iterator[bytes]]
-"""Each call gives the bytes from the start, in blocks that are not empty."""
+"""A function that gives a file's bytes from the start, in blocks that are not empty."""
 
 BLOCK_BYTES = 2**16
 
@@ -55,7 +55,7 @@ def open_source(source: Source) -> BinaryIO:
 
 
 def _blocks(file: BinaryIO) -> Iterator[bytes]:
-    """Each reading keeps its own place, so several can share the file."""
+    """A file's blocks. Each reading keeps its own place, so several can share the file."""
     place = 0
     while True:
         file.seek(place)

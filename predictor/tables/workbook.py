@@ -27,7 +27,7 @@ FilledRow = tuple[int, dict[int, str]]
 _EXCEL_ROWS = 1_048_576
 _HEADER_ROWS = 30
 _WIDEST_GAP = 10
-"""A longer run of columns that are empty all the way down is left out."""
+"""The longest run of wholly empty columns that is kept."""
 
 
 def sheet_as_csv(file: BinaryIO, name: str, sheet: str | None, limits: Limits) -> Iterator[bytes]:
@@ -113,7 +113,10 @@ def _top_cells(sheet: Any) -> list[str]:
 
 
 def _filled_rows(sheet: Any) -> Iterator[FilledRow]:
-    """From openpyxl's own parser, since its public readers make up every missing cell."""
+    """A sheet's rows that hold something.
+
+    They come from openpyxl's own parser, since its public readers make up every missing cell.
+    """
     book = sheet.parent
     with sheet._get_source() as xml:
         dates = book.epoch, book._date_formats, book._timedelta_formats

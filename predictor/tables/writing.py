@@ -10,13 +10,13 @@ from typing import BinaryIO
 
 from predictor.tables.batches import Rows, Sink, batches, by_column
 from predictor.tables.cells import inert
-from predictor.tables.output import Columns
+from predictor.tables.table import ColumnTypes
 from predictor.tables.xlsx import xlsx_parts
 
 _PARQUET_GROUP_CELLS = 200_000
 
 
-def _plain_csv(columns: Columns, rows: Rows) -> Iterator[bytes]:
+def _plain_csv(columns: ColumnTypes, rows: Rows) -> Iterator[bytes]:
     def lines(cells: Rows) -> bytes:
         csv.writer(text := io.StringIO()).writerows(cells)
         return text.getvalue().encode()
@@ -26,19 +26,19 @@ def _plain_csv(columns: Columns, rows: Rows) -> Iterator[bytes]:
         yield lines(by_column(columns, batch, inert))
 
 
-def _excel_csv(columns: Columns, rows: Rows) -> Iterator[bytes]:
+def _excel_csv(columns: ColumnTypes, rows: Rows) -> Iterator[bytes]:
     yield codecs.BOM_UTF8  # Without the mark, Excel takes UTF-8 for the local code page.
     yield from _plain_csv(columns, rows)
 
 
-def _json_lines(columns: Columns, rows: Rows) -> Iterator[bytes]:
+def _json_lines(columns: ColumnTypes, rows: Rows) -> Iterator[bytes]:
     encode = json.JSONEncoder(ensure_ascii=False).encode
     for batch in batches(columns, rows):
         lines = (encode(dict(zip(columns, row, strict=True))) + "\n" for row in batch)
         yield "".join(lines).encode()
 
 
-def _parquet(columns: Columns, rows: Rows) -> Iterator[bytes]:
+def _parquet(columns: ColumnTypes, rows: Rows) -> Iterator[bytes]:
     import pyarrow as pa
     from pyarrow import parquet
 
@@ -54,10 +54,10 @@ def _parquet(columns: Columns, rows: Rows) -> Iterator[bytes]:
 @dataclass(frozen=True)
 class Format:
     media_type: str
-    parts: Callable[[Columns, Rows], Iterator[bytes]]
+    parts: Callable[[ColumnTypes, Rows], Iterator[bytes]]
     """The file's bytes, made as they are asked for. A part may be empty."""
 
-    def write(self, columns: Columns, rows: Rows, out: BinaryIO) -> None:
+    def write(self, columns: ColumnTypes, rows: Rows, out: BinaryIO) -> None:
         out.writelines(self.parts(columns, rows))
 
 
@@ -68,4 +68,4 @@ FORMATS = {
     "parquet": Format("application/vnd.apache.parquet", _parquet),
 }
 PLAIN_CSV = Format(FORMATS["csv"].media_type, _plain_csv)
-"""For pipes and for other programs, which do not expect a byte order mark."""
+"""CSV without a byte order mark, which pipes and other programs do not expect."""

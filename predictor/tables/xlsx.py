@@ -13,11 +13,11 @@ from itertools import chain
 
 from predictor.tables.batches import Rows, Sink, batches, by_column
 from predictor.tables.cells import parse_number
-from predictor.tables.output import Columns
+from predictor.tables.table import ColumnTypes
 
 SHEET_ROWS = 1_048_575
 SHEET_BYTES = 2 * 10**9
-"""A larger sheet would need ZIP64, which spreadsheets do not all read in a streamed file."""
+"""The largest sheet without ZIP64, which spreadsheets do not all read in a streamed file."""
 
 _CELL_CHARACTERS = 32_767
 _HEAD = (
@@ -33,7 +33,7 @@ _NOT_XML = r"\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff"
 _UNSAFE = re.compile(rf"[{_NOT_XML}]|_(?=x[0-9A-Fa-f]{{4}}[_{_NOT_XML}])")
 
 
-def xlsx_parts(columns: Columns, rows: Rows) -> Iterator[bytes]:
+def xlsx_parts(columns: ColumnTypes, rows: Rows) -> Iterator[bytes]:
     from xlsxwriter import Workbook
     from xlsxwriter.utility import xl_col_to_name
 
@@ -65,7 +65,7 @@ def xlsx_parts(columns: Columns, rows: Rows) -> Iterator[bytes]:
 
 
 def _text_cell(text: str) -> str:
-    """A cell after its reference. Its type says that it is text, so nothing in it can run."""
+    """A cell's XML after its reference. Its type is text, so nothing in it can run."""
     number = parse_number(text)
     if not text or (number is not None and f"{number:.15g}" == text):  # 12 is a number; 007 is not.
         return _number_cell(text)

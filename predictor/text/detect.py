@@ -9,8 +9,8 @@ import wordfreq
 from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
 from predictor.errors import InputError
-from predictor.features.frequency import FrequencyList
 from predictor.languages import LANGUAGES, Language
+from predictor.text.frequency import FrequencyList
 from predictor.text.words import find_words, has_han
 
 _SAMPLE_CHARACTERS = 3000
@@ -32,7 +32,7 @@ _CJK_GAP = regex.compile(r"(?<=[\p{Han}。]) (?=\p{Han})")
 _UNLISTED, _NO_LIST = 2.0, 3.2
 _UNCLEAR = "The language of this text is unclear, or not supported. Choose the language yourself."
 _ENGLISH_PRIOR = 1.5
-"""A word that several languages share, such as "cat", is most likely meant as English."""
+"""English's head start in log10 units. A shared word such as "cat" is most likely English."""
 
 
 def detect_language(text: str) -> Language:
@@ -75,7 +75,10 @@ def _likeliest(text: str) -> Language:
 
 
 def _by_vocabulary(sample: str, chances: dict[str, float]) -> str:
-    """Letter statistics say little about a few words, so ask whose words they are."""
+    """The language whose frequency list fits the words best.
+
+    Letter statistics say little about a few words.
+    """
     words = list(dict.fromkeys(_WORD.findall(sample)))[:40]
     if not words:
         return "zxx"

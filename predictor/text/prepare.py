@@ -30,7 +30,7 @@ def prepare_text(text: str, language: str | None = None) -> Text:
 
 
 def prepare_words(words: Sequence[str], language: str | None = None) -> Text:
-    """Keep the user's segmentation. A word that shows nothing gets no span."""
+    """A text in the user's own segmentation. A word that shows nothing gets no span."""
     chosen = get_language(language) if language else detect_language(" ".join(words))
     forms = {index: form for index, word in enumerate(words) if (form := normal_form(word, chosen))}
     _require_words(bool(forms))

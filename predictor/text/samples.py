@@ -4,13 +4,13 @@ import random
 from functools import cache
 from itertools import accumulate
 
-from predictor.features.frequency import read_bins
+from predictor.text.frequency import read_bins
 
 _SENTENCE_WORDS = 15
 
 
 def sample_words(code: str, count: int, seed: float, size: str = "best") -> list[str]:
-    """Drawn at their real frequencies, with capitals and full stops."""
+    """Words drawn at their real frequencies, with capitals and full stops."""
     vocabulary, weights = _vocabulary(code, size)
     drawn = random.Random(seed).choices(vocabulary, cum_weights=weights, k=count)
     for start in range(0, count, _SENTENCE_WORDS):

@@ -9,24 +9,27 @@ from itertools import accumulate, pairwise
 import sentencex
 
 from predictor.languages import Language
+from predictor.runtime.supervision import checkpoint, interruptible
 from predictor.text.spelling import core
-from predictor.threads import give_way, giving_way
 
 MAX_SENTENCE_WORDS = 200
-"""A longer run with no sentence end is scored as several sentences."""
+"""The longest sentence. A longer run with no sentence end is scored as several."""
 
 _STEM_LETTERS = 6
 
 
 @dataclass(frozen=True, slots=True)
 class Sentence:
-    """The unit of work. Its numbers depend on these fields alone, so chunking cannot move them."""
+    """A sentence with what it needs of its text: the unit of work.
+
+    Its numbers depend on these fields alone, so chunking cannot move them.
+    """
 
     language: str
     words: list[str]
-    """Normal forms."""
+    """The words' normal forms."""
     mentions: list[int]
-    """For each word, how often its stem came earlier in the text."""
+    """How often each word's stem came earlier in the text."""
     sentences_before: int
     words_before: int
     words_after: int
@@ -38,10 +41,10 @@ class Sentence:
 def into_sentences(
     words: Sequence[str], language: Language, paragraph_starts: Sequence[int] = ()
 ) -> list[Sentence]:
-    """Every word lands in exactly one sentence, in order."""
+    """The sentences of a text. Every word lands in exactly one, in order."""
     seen: Counter[str] = Counter()
     mentions = []
-    for word in giving_way(words):
+    for word in interruptible(words):
         stem = core(word)[:_STEM_LETTERS].casefold()
         mentions.append(seen[stem])
         seen[stem] += 1
@@ -69,7 +72,7 @@ def _sentence_starts(
 ) -> Iterator[int]:
     # sentencex is quadratic on some input, so it sees a bounded window of bounded words.
     while first < stop:
-        give_way()
+        checkpoint()
         window = [word[-40:] for word in words[first : min(first + MAX_SENTENCE_WORDS, stop)]]
         offsets = list(accumulate((len(word) + 1 for word in window), initial=0))
         cuts = {0}

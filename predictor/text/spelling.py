@@ -8,7 +8,7 @@ import regex
 from predictor.languages import Language
 
 INVISIBLE = r"[[\p{Default_Ignorable_Code_Point}\p{Cc}\p{Cs}]--\s]"
-"""A character that takes no room on the page. Needs `regex.V1`."""
+"""A pattern for a character that takes no room on the page. It needs `regex.V1`."""
 
 _INVISIBLES = regex.compile(INVISIBLE + "+", regex.V1)
 # Unicode's stream-safe limit is 30 marks; normalising a longer stack takes quadratic time.
@@ -60,7 +60,7 @@ _remembered = lru_cache(maxsize=50_000)(_normalise)
 
 
 def _in_one_script(letters: str, script: str) -> str:
-    """Mend look-alike letters inside a native word, and leave a foreign word alone."""
+    """The letters with look-alikes mended, if they are a native word. A foreign one stays."""
     return letters.translate(_TO_SCRIPT[script]) if _IN_SCRIPT[script].search(letters) else letters
 
 

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import regex
 import rjieba
 
-from predictor.features.frequency import frequency_list
 from predictor.languages import Language
+from predictor.runtime.supervision import interruptible
+from predictor.text.frequency import frequency_list
 from predictor.text.spelling import INVISIBLE, core, normal_form
-from predictor.threads import giving_way
 
 _SPACE = r"[^\S\r\n\u2029]"
 _NEWLINE = r"(?>\r\n|[\r\n])"
@@ -48,7 +48,7 @@ def find_words(text: str, language: Language) -> list[Word]:
     shown, origin = _without(_HIDDEN_IN_CHINESE if unspaced else _HIDDEN, text)
     words: list[Word] = []
     previous_end = 0
-    for start, end in giving_way(_spans(shown, unspaced)):
+    for start, end in interruptible(_spans(shown, unspaced)):
         form = normal_form(shown[start:end], language)
         if not form:
             continue
@@ -71,7 +71,7 @@ def count_words(text: str, may_be_chinese: bool) -> int:
         count = sum(1 for _ in _spans(_HIDDEN.sub("", text), unspaced=False))
     if may_be_chinese:
         spans = _spans(_HIDDEN_IN_CHINESE.sub("", text), unspaced=True)
-        count = max(count, sum(1 for _ in giving_way(spans)))
+        count = max(count, sum(1 for _ in interruptible(spans)))
     return count
 
 

@@ -10,7 +10,7 @@ import pandas as pd
 from predictor.errors import InputError
 from predictor.languages import get_language
 from predictor.tables.cells import plain_id
-from predictor.tables.frames import read_frame
+from predictor.training.measurements import read_frame
 
 _TEST_EVERY = 5
 
@@ -29,7 +29,9 @@ class ReportColumns:
 def aggregate(
     report: Path, columns: ReportColumns, corpus: str, language: str, split: str | None = None
 ) -> pd.DataFrame:
-    """An empty or zero time means that the reader skipped the word.
+    """The training table for a per-reader report.
+
+    An empty or zero time means that the reader skipped the word.
 
     Unless `split` names one split for all, every fifth text is held out for testing.
     """

@@ -1,5 +1,6 @@
 """Reads eye-tracking corpora into the sentences and features that serving would build."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -7,39 +8,52 @@ import numpy as np
 import pandas as pd
 
 from predictor.errors import InputError
-from predictor.features.matrix import feature_matrix
+from predictor.features.matrix import FEATURES, feature_matrix
 from predictor.languages import get_language
-from predictor.models.measures import MEASURES
-from predictor.tables.frames import read_frame
+from predictor.measures import CORE_MEASURES, LOG, MEASURES, Values
 from predictor.text.sentences import Sentence, into_sentences
 from predictor.text.spelling import core, normal_form
+from predictor.training.measurements import read_frame
 
 TASK_LABELS = ["FFDAvg", "FFDStd", "TRTAvg", "TRTStd"]
-LABELS = dict(zip([*TASK_LABELS, "p_fixated"], MEASURES, strict=True))
+LABELS = {measure.column: name for name, measure in MEASURES.items()}
+"""The measure in each column of a training table."""
 _SPLITS = ("train", "dev", "test")
 TEXT = ["corpus", "language", "text_id"]
-_NUMBERS = ["pos", "n_readers", "n_fixated", *LABELS]
+_NUMBERS = ["pos", "n_readers", "n_fixated", *(MEASURES[name].column for name in CORE_MEASURES)]
+_OPTIONAL = [column for column in LABELS if column not in _NUMBERS]
 
 SOUND_CMCL_CORPORA = ("BSC", "Provo", "ZuCo2")
-"""In GECO, ZuCo1 and RSC the shared task's labels sit on the wrong words; PoTeC and PAHEC are
-read from their millisecond tables. These three have a minimum of zero, so the task's min-max
-scaling only multiplied them by a constant, which the corpus's offset in log time absorbs."""
+"""The shared task's corpora that are trained on.
+
+In GECO, ZuCo1 and RSC the shared task's labels sit on the wrong words; PoTeC and PAHEC are read
+from their millisecond tables. These three have a minimum of zero, so the task's min-max scaling
+only multiplied them by a constant, which the corpus's offset in log time absorbs.
+"""
 
 _SHARED_RUN = 8
 
 
 @dataclass(frozen=True)
 class Dataset:
-    """`words` and `features` have a row for each word of `sentences`, in order."""
+    """Labelled sentences. `words` and `features` have a row for each of their words, in order."""
 
     words: pd.DataFrame
     sentences: list[Sentence]
     features: np.ndarray
+    """A column for each of FEATURES."""
 
     @property
-    def labels(self) -> np.ndarray:
-        """A column for each of MEASURES; NaN where unknown."""
-        return np.array(self.words[list(MEASURES)], np.float64)
+    def measures(self) -> list[str]:
+        """The measures that a new model would learn: the core ones, and others that have labels."""
+        return [m for m in MEASURES if m in CORE_MEASURES or self.words[m].notna().any()]
+
+    def labels(self, measures: Sequence[str]) -> Values:
+        """The observed values, with NaN where one is unknown."""
+        return {name: np.array(self.words[name], np.float64) for name in measures}
+
+    def feature_columns(self, names: Sequence[str]) -> np.ndarray:
+        return self.features[:, list(map(list(FEATURES).index, names))]
 
     def where(self, keep: "pd.Series[bool] | np.ndarray") -> "Dataset":
         """A subset. `keep` must not cut through a sentence."""
@@ -50,7 +64,7 @@ class Dataset:
 
 
 def load_dataset(source: Path) -> Dataset:
-    """A training table, or a folder of them.
+    """The dataset in a training table, or in a folder of them.
 
     A folder that has `reading-times/` is read from there, along with the sound part of any
     `cmcl2022/` beside it.
@@ -59,21 +73,27 @@ def load_dataset(source: Path) -> Dataset:
     paths = [source] if source.is_file() else sorted(folder.glob("*.csv"))
     if not paths:
         raise InputError(f"There is no training table in {source}. Name one with --data.")
-    tables = [read_frame(path, [*TEXT, "word", "split"], _NUMBERS) for path in paths]
+    tables = [read_frame(path, [*TEXT, "word", "split"], _NUMBERS, _OPTIONAL) for path in paths]
     words = pd.concat(tables).assign(in_ms=True)
     for split in ("train", "dev"):
         if (path := source / "cmcl2022" / f"{split}.csv").exists():
             table = read_shared_task(path).assign(split=split, in_ms=False)
             words = pd.concat([words, table[table.corpus.isin(SOUND_CMCL_CORPORA)]])
     words = words.rename(columns=LABELS).sort_values([*TEXT, "pos"], ignore_index=True)
+    words = words.assign(**{name: np.nan for name in MEASURES if name not in words})
     _check(words)
     # A time of zero stands for a word that nobody fixated.
-    words.loc[(words.ffd_ms == 0) | (words.trt_ms == 0), list(MEASURES[:4])] = np.nan
+    unseen = (words.ffd_ms == 0) | (words.trt_ms == 0)
+    for name, measure in MEASURES.items():
+        if measure.count_column == "n_fixated":
+            words.loc[unseen, name] = np.nan
+        if measure.link is LOG:
+            words.loc[words[name] == 0, name] = np.nan
     return make_dataset(_without_leaks(words))
 
 
 def make_dataset(words: pd.DataFrame) -> Dataset:
-    """The rows of each text must stand together, in reading order."""
+    """The dataset of some words. Each text's rows must stand together, in reading order."""
     languages = [get_language(name) for name in words.language]
     words = words.assign(
         language=[language.code for language in languages],
@@ -85,7 +105,7 @@ def make_dataset(words: pd.DataFrame) -> Dataset:
         for _, text in words.groupby(TEXT, sort=False)
         for sentence in into_sentences(list(text.word), get_language(text.language.iloc[0]))
     ]
-    return Dataset(words, sentences, feature_matrix(sentences))
+    return Dataset(words, sentences, feature_matrix(sentences, list(FEATURES)))
 
 
 def read_shared_task(path: Path, *, labelled: bool = True) -> pd.DataFrame:
@@ -100,7 +120,11 @@ def _check(words: pd.DataFrame) -> None:
     faults = {
         f"a split that is not one of {', '.join(_SPLITS)}": ~words.split.isin(_SPLITS),
         "a negative time or count": (words[[*MEASURES, "n_readers", "n_fixated"]] < 0).any(axis=1),
-        "a p_fixated above 1": words.fix_prob > 1,
+        **{
+            f"a {measure.column} above 1": words[name] > 1
+            for name, measure in MEASURES.items()
+            if measure.unit == "probability"
+        },
         "two words with the same pos": words.duplicated([*TEXT, "pos"]),
         "words in more than one split": words.groupby(TEXT).split.transform("nunique") > 1,
     }

@@ -8,20 +8,17 @@ from pathlib import Path
 
 import pandas as pd
 
-from predictor.models.base import Model
-from predictor.models.measures import TRT
-from predictor.text.prepare import prepare_text
+from predictor.models.model import Model
 
 _PAIRS = Path(__file__).with_name("pairs.csv")
 
 
 def measure_effects(model: Model) -> pd.DataFrame:
-    """For each effect: in how many pairs the harder word is slower, and by how much on average."""
+    """A row for each effect: in how many pairs the harder word is slower, and by how much."""
 
     def trt_ms(marked: str, language: str) -> float:
-        text = prepare_text(marked.replace("*", ""), language)
-        word = [start for start, _ in text.spans].index(marked.index("*"))
-        return float(model.score(text.sentences)[word, TRT])
+        words = model.predict(marked.replace("*", ""), language)["words"]
+        return float(next(word["trt_ms"] for word in words if word["start"] == marked.index("*")))
 
     pairs = pd.read_csv(_PAIRS)
     easier, harder = (

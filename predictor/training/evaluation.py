@@ -5,15 +5,15 @@ import pandas as pd
 from tqdm import tqdm
 
 from predictor.errors import InputError
-from predictor.models.base import Model
-from predictor.models.folder import level_key
-from predictor.models.measures import BOUNDS, MEASURES
-from predictor.training.calibration import on_own_levels
+from predictor.measures import CORE_MEASURES, MEASURES
+from predictor.models.calibration import calibration_key
+from predictor.models.model import Model
 from predictor.training.corpora import Dataset
+from predictor.training.intervals import on_own_calibrations
 from predictor.training.learner import make_learner
 
 MEAN = "mean"
-"""In place of a language: the mean over a corpus's languages."""
+"""The name, in place of a language, of the mean over a corpus's languages."""
 
 LEFT_OUT = {
     # Several go at once, to keep the number of trainings down. That only makes it harder.
@@ -27,21 +27,21 @@ LEFT_OUT = {
 
 
 def evaluate(model: Model, data: Dataset, split: str = "test") -> pd.DataFrame:
-    """A row for each corpus and language, with errors on that corpus's own level."""
+    """A row for each corpus and language, with errors on that corpus's own calibration."""
     chosen = (data.words.split == split) & data.words.in_ms
     if not chosen.any():
         raise InputError(f"No word is in the {split} split.")
     part, others = data.where(chosen), data.words[data.words.split != split]
-    # A corpus that the model never saw is judged on the level that its users would get.
+    # A corpus that the model never saw is judged on the calibration that its users would get.
     keys = part.words[["corpus", "language"]].drop_duplicates().itertuples(index=False)
-    levels = {level_key(*key): model.manifest.level(key[1]) for key in keys} | model.manifest.levels
+    calibrations = {calibration_key(*key): model.manifest.calibration(key[1]) for key in keys}
+    calibrations |= model.manifest.calibrations
+    normalised = model.normalised(part.sentences)
 
     rows = []
-    for members, level, values in on_own_levels(model.shapes(part.sentences), part.words, levels):
+    for members, calibration, values in on_own_calibrations(normalised, part.words, calibrations):
         observed = part.words.iloc[members]
-        predicted = pd.DataFrame(
-            np.hstack([values, level.bounds(values)]), observed.index, [*MEASURES, *BOUNDS]
-        )
+        predicted = pd.DataFrame(values | calibration.bounds(values), observed.index)
         corpus, language = observed.corpus.iloc[0], observed.language.iloc[0]
         rest = others[(others.corpus == corpus) & (others.language == language)]
         figures = _figures(observed, predicted, rest if len(rest) else observed)
@@ -52,7 +52,7 @@ def evaluate(model: Model, data: Dataset, split: str = "test") -> pd.DataFrame:
 def _figures(
     observed: pd.DataFrame, predicted: pd.DataFrame, rest: pd.DataFrame
 ) -> dict[str, float]:
-    """The baselines are fitted on `rest`, the other splits of the same corpus and language."""
+    """One group's figures. The baselines are fitted on `rest`, the group's other splits."""
     length = observed.word.str.len()
     timed = rest.dropna(subset="trt_ms")
     by_length = np.polyval(np.polyfit(timed.word.str.len(), timed.trt_ms, 1), length)
@@ -71,6 +71,8 @@ def _figures(
         figures[f"{name}_coverage"] = inside[observed[mean].notna()].mean()
         figures[f"{name}_sd_rmse_ms"] = ((observed[sd] - predicted[sd]) ** 2).mean() ** 0.5
         figures[f"multiple_{name}_sd_rmse_ms"] = ((observed[sd] - by_multiple) ** 2).mean() ** 0.5
+    for name in predicted.columns.intersection(MEASURES).difference(CORE_MEASURES, sort=False):
+        figures[f"{MEASURES[name].stem}_r"] = observed[name].corr(predicted[name])
     return figures
 
 
@@ -94,12 +96,12 @@ def evaluate_left_out(predictor: str, data: Dataset) -> pd.DataFrame:
         left_out = words[kind].isin(names).to_numpy()
         if not (left_out & is_test).any():
             continue
-        targets = learner.learn(~left_out & ~is_test)
+        calibrations = learner.learn(~left_out & ~is_test).calibrations
         observed = words[left_out & is_test]
-        shapes = learner.shapes(left_out & is_test)
-        for members, _, values in on_own_levels(shapes, observed, targets.levels):
+        normalised = learner.normalised(left_out & is_test)
+        for members, _, values in on_own_calibrations(normalised, observed, calibrations):
             group = observed.iloc[members]
-            predicted = pd.DataFrame(values, group.index, list(MEASURES))
+            predicted = pd.DataFrame(values, group.index)
             rows.append(
                 {
                     "left_out": kind,

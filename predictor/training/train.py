@@ -8,15 +8,17 @@ import numpy as np
 import pandas as pd
 
 from predictor.errors import InputError
-from predictor.models.base import Model
-from predictor.models.folder import MANIFEST, Manifest, write_manifest
-from predictor.models.measures import TRT
-from predictor.training.calibration import calibrated, cross_validate
+from predictor.models.folder import MANIFEST, Manifest, tiers_of, write_manifest
+from predictor.models.model import Model
 from predictor.training.corpora import Dataset
+from predictor.training.intervals import cross_validate, with_intervals
 from predictor.training.learner import make_learner
 
 _LEAST_LENGTH_R = 0.2
-"""Sound corpora reach 0.3 to 0.8; those whose labels sit on the wrong words stay near 0.1."""
+"""The r between length and TRT below which a corpus is suspect.
+
+Sound corpora reach 0.3 to 0.8; those whose labels sit on the wrong words stay near 0.1.
+"""
 
 
 def train(predictor: str, data: Dataset, out: Path, base: Model | None = None) -> pd.Series:
@@ -28,9 +30,12 @@ def train(predictor: str, data: Dataset, out: Path, base: Model | None = None) -
     learner = make_learner(predictor, data, base)
     predicted = cross_validate(learner)
     targets = learner.learn(np.ones(len(data.words), bool))
-    levels, reported = calibrated(targets.levels, learner, predicted), targets.reported
+    calibrations = with_intervals(targets.calibrations, learner, predicted)
+    reported = targets.reported
     if base:
-        levels, reported = base.manifest.levels | levels, base.manifest.reported | reported
+        calibrations = base.manifest.calibrations | calibrations
+        reported = base.manifest.reported | reported
+    tiers = tiers_of(calibrations, reported)
 
     # The old model stays whole until the new one is.
     out.mkdir(parents=True, exist_ok=True)
@@ -38,11 +43,12 @@ def train(predictor: str, data: Dataset, out: Path, base: Model | None = None) -
         draft = Path(scratch, predictor)
         draft.mkdir()
         settings = learner.save(draft)
-        write_manifest(draft, Manifest(learner.feature_names, levels, reported, settings))
+        names = learner.measures, learner.feature_names
+        write_manifest(draft, Manifest(*names, calibrations, reported, tiers, settings))
         if folder.exists():
             shutil.move(folder, Path(scratch, "replaced"))
         shutil.move(draft, folder)
-    return _trt_r(data.words, predicted[:, TRT])
+    return _trt_r(data.words, predicted["trt_ms"])
 
 
 def suspect_corpora(data: Dataset) -> dict[str, float]:

@@ -5,23 +5,23 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from predictor.models.base import load_model
-from predictor.models.folder import SHIPPED
+from predictor import load
+from predictor.options import SHIPPED
 from tests.support.needs import installed, program
+from tests.support.services import Postgres, Redis
 from tests.support.site import Site
-from webapp.bench.services import Postgres, Redis
 
 expect.set_options(timeout=60_000)
 
 
 @pytest.fixture(scope="session")
-def compiled(backbone):
-    """Sites that start after this find the adapter's fast form in the cache."""
-    load_model("adapter")
+def int8_model(backbone):
+    """Sites that start after this find the adapter's int8 model in the cache."""
+    load("adapter")
 
 
 @pytest.fixture(scope="session")
-def site(tmp_path_factory, compiled):
+def site(tmp_path_factory, int8_model):
     """The one-process app with both predictors ready."""
     with Site(tmp_path_factory.mktemp("site")) as running:
         running.ready()

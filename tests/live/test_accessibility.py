@@ -49,7 +49,7 @@ def test_no_page_has_a_serious_fault_or_scrolls_sideways(site, new_page, scheme)
 
     page.goto(f"{site.url}/upload")
     check()
-    page.set_input_files("[name=file]", ROOT / "webapp/static/sample-2x2.csv")
+    page.set_input_files("[name=file]", ROOT / "static/sample-2x2.csv")
     page.get_by_role("button", name="Upload").click()
     expect(page.locator(".preview")).to_be_visible()
     check()

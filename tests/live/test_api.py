@@ -1,5 +1,6 @@
 import io
 import json
+import shutil
 import socket
 from concurrent.futures import ThreadPoolExecutor
 
@@ -11,19 +12,24 @@ from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 from predictor import predict
+from tests.support.needs import FROZEN
+from tests.support.site import Site
 from tests.support.texts import SENTENCES, assert_same, numbers, sentences
-from webapp.views.openapi import openapi
 
-SCHEMAS = openapi()["components"]["schemas"]
 TABLE = 'Nr,Reiz\n007,"Ja, gut | gemacht."\n2,=1+1 is two.\n3,\n'
 COLUMNS = json.dumps({"text": "Reiz", "item": ["Nr"]})
+
+
+def schema(site, name):
+    components = site.http.get("/api/v1/openapi.json").json()["components"]
+    return {"$ref": f"#/components/schemas/{name}", "components": components}
 
 
 def test_predict_answers_as_python_does(site, each_predictor):
     text = "😀 The ni\u0303no\x00 \ud800 read\r\na new book."
     body = json.dumps({"text": text, "predictor": each_predictor})
     answer = site.http.post("/api/v1/predict", content=body).json()
-    validate(answer, SCHEMAS["Prediction"])
+    validate(answer, schema(site, "Prediction"))
     expected = predict(text, None, each_predictor)
     assert answer | {"words": None} == expected | {"words": None}
     assert [text[w["start"] : w["end"]] for w in answer["words"]] == [
@@ -37,6 +43,9 @@ def test_predict_answers_as_python_does(site, each_predictor):
     [
         ("{", 400, "not valid JSON"),
         ("[" * 100_000, 400, "not valid JSON"),
+        ("", 400, "not valid JSON"),
+        ('{"text": 7}', 400, "'text' must be a string"),
+        ('{"text": "a", "language": 7}', 400, "'language' must be a string"),
         ("[]", 400, "must be a JSON object"),
         ("{}", 400, "'text' must be a string"),
         ('{"text": "a", "lang": "en"}', 400, "Unknown field 'lang'"),
@@ -45,12 +54,19 @@ def test_predict_answers_as_python_does(site, each_predictor):
         ('{"text": " "}', 400, "empty"),
         (json.dumps({"text": "a" * 100_001}), 413, "100,000 characters"),
     ],
-    ids=range(9),
+    ids=range(12),
 )
 def test_a_bad_request_gets_a_clear_error(site, body, status, message):
     answer = site.http.post("/api/v1/predict", content=body)
     assert answer.status_code == status
     assert message in answer.json()["error"]
+
+
+def test_a_wrong_method_is_told_the_right_one(site):
+    for path, allowed in (("/api/v1/predict", "POST"), ("/share", "POST")):
+        answer = site.http.get(path)
+        assert (answer.status_code, answer.headers["Allow"]) == (405, allowed)
+        assert answer.json() == {"error": f"Use {allowed}."}
 
 
 def test_the_limit_counts_characters_not_bytes(site):
@@ -84,7 +100,10 @@ def test_other_sites_and_hosts_are_refused(site):
     url = site.paste("Dogs bark.")
     foreign = {"Origin": "http://127.0.0.1:1"}
     assert site.http.post("/pastes", json={"text": "a"}, headers=foreign).status_code == 403
-    assert site.http.post(f"{url}/delete").status_code == 403
+    for path in (f"{url}/delete", "/upload", "/share", "/api/v1/predict", "/api/v1/jobs"):
+        for headers in (foreign, {"Origin": "null"}, {"Sec-Fetch-Site": "cross-site"}):
+            assert site.http.post(path, headers=headers).status_code == 403
+    assert site.http.get(f"{url}/updates").status_code == 200
     assert site.http.get(url, headers={"Host": "rebound.invalid"}).status_code == 400
     assert url[3:] not in site.log()
 
@@ -103,7 +122,7 @@ def test_a_job_is_created_watched_downloaded_and_deleted(site, score):
     created = site.upload(TABLE, columns=COLUMNS)
     assert created.status_code == 201
     job = created.headers["Location"]
-    validate(site.finished(job), SCHEMAS["Job"])
+    validate(site.finished(job), schema(site, "Job"))
     rows = site.rows(job)
     assert rows == score(TABLE, "--text-column", "Reiz", "--item-column", "Nr")
     assert [row["text"] for row in site.rows(job, table="regions")] == ["Ja, gut", "gemacht."]
@@ -121,6 +140,13 @@ def test_a_job_is_created_watched_downloaded_and_deleted(site, score):
 def test_a_job_that_cannot_run_says_why(site):
     assert "not clear what to score" in site.upload(TABLE).json()["error"]
     assert "no role 'txt'" in site.upload(TABLE, columns='{"txt": "Reiz"}').json()["error"]
+    for columns, message in (
+        ("{", "not valid JSON"),
+        ("[]", "JSON object"),
+        ('{"text": 1}', "a list"),
+    ):
+        assert message in site.upload(TABLE, columns=columns).json()["error"]
+    assert "field 'file'" in site.http.post("/api/v1/jobs", data={"file": "a"}).json()["error"]
     late = site.upload("item,text\n" + "1,Fine.\n" * 50 + "2,Yes, no.\n").headers["Location"]
     assert "line 52" in site.finished(late)["error"]
     assert site.http.get(f"{late}/download").status_code == 409
@@ -132,3 +158,19 @@ def test_a_paste_does_not_wait_for_a_table(site):
     assert site.predict("Dogs bark.").status_code == 200
     assert site.http.get(job).json()["state"] == "running"
     site.http.delete(job)
+
+
+def test_a_sites_tiers_are_its_models(tmp_path):
+    shutil.copytree(FROZEN / "models-0.2.0/forest", tmp_path / "french/forest")
+    with Site(tmp_path) as site:
+        site.serve("--model", tmp_path / "french")
+        site.wait_for("forest")
+        tiers = [
+            site.predict(SENTENCES[c], predictor="forest").json()["tier"] for c in ("fr", "de")
+        ]
+        assert tiers == ["measured", "estimated"]
+        page = site.http.post("/", data={"text": SENTENCES["fr"], "predictor": "forest"}).text
+        for said in ("French (detected): measured.", ">French</option>", "German (estimated)"):
+            assert said in page
+        job = site.finished(site.upload(f"text\n{SENTENCES['de']}\n").headers["Location"])
+        assert "German (estimated)" in site.http.get(f"{job['page']}/insights").text

@@ -23,7 +23,7 @@ VALUES = st.recursive(
     max_leaves=4,
 )
 FIELDS = st.sampled_from(
-    "text language predictor start replaces whole round picks action measure predictors text1 "
+    "text language predictor word replaces whole round picks action measure predictors text1 "
     "text2 language2 predictor1 code example after order page format table role".split()
 )
 
@@ -48,7 +48,6 @@ def lecturer(site):
     """A browser with a room, a shared paste and a finished upload, and the paths that it knows."""
     with httpx.Client(base_url=site.url, timeout=60, trust_env=False) as client:
         client.get("/upload", headers={"Accept": "text/html"})
-        client.headers["X-CSRFToken"] = client.cookies["dwellmap_csrf"]
         room = client.post("/classroom", data={"text": "Dogs bark at night."}).headers["Location"]
         shared = client.post("/share", data={"text": "Dogs bark."}).json()["url"]
         job = site.upload("text\nDogs bark.\n").headers["Location"]
@@ -89,7 +88,8 @@ def streamed(site):
 
 @settings(max_examples=40)
 @given(
-    after=st.integers(0, 9) | st.text(max_size=12).filter(lambda text: not text.isdecimal()),
+    after=st.integers(0, 9)
+    | st.text(max_size=12).filter(lambda text: not any(map(str.isdecimal, text))),
     sent=st.none() | st.text(max_size=2000) | st.binary(max_size=2000),
 )
 def test_a_socket_gives_what_follows_in_order_whatever_it_is_sent(site, streamed, after, sent):

@@ -15,9 +15,9 @@ from playwright.sync_api import expect
 
 from tests.support.needs import ROOT, program
 from tests.support.pages import coloured, paste
+from tests.support.services import free_port, listening, until
 from tests.support.site import Site
 from tests.support.texts import sentences
-from webapp.bench.services import free_port, listening, until
 
 DOCKER = ROOT / "docker"
 VALUES = {
@@ -96,7 +96,9 @@ def test_the_deployment_checks_are_clean(services, tmp_path):
     assert "no issues (0 silenced)" in said
 
 
-def test_the_whole_deployment_behind_caddy(services, tmp_path, redis, postgres, compiled, new_page):
+def test_the_whole_deployment_behind_caddy(
+    services, tmp_path, redis, postgres, int8_model, new_page
+):
     here = {"REDIS_URL": redis.url, "DATABASE_URL": postgres.url}
     https, monitors, sites = free_port(), {}, {}
     with ExitStack() as stack:
@@ -150,11 +152,11 @@ def test_the_whole_deployment_behind_caddy(services, tmp_path, redis, postgres, 
         assert [word for word, _ in coloured(page)] == text.split()
         assert sockets
         page.goto(f"{url}/upload")
-        page.set_input_files("[name=file]", ROOT / "webapp/static/sample-2x2.csv")
+        page.set_input_files("[name=file]", ROOT / "static/sample-2x2.csv")
         for button in ("Upload", "Score"):
             page.get_by_role("button", name=button).click()
         expect(page.locator("#state")).to_contain_text("Done")
-        assert [cookie["secure"] for cookie in page.context.cookies()] == [True, True]
+        assert [cookie["secure"] for cookie in page.context.cookies()] == [True]
 
         trust = ssl.create_default_context(cafile=next(tmp_path.rglob("root.crt")))
         public = stack.enter_context(

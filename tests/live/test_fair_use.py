@@ -15,9 +15,9 @@ from websockets.sync.client import connect
 
 from tests.support.needs import ROOT
 from tests.support.pages import coloured, paste
+from tests.support.services import listening, until
 from tests.support.site import Site
 from tests.support.texts import sentences
-from webapp.bench.services import listening, until
 
 PROXIED = {"DWELLMAP_TRUSTED_PROXIES": "127.0.0.1"}
 

@@ -12,9 +12,9 @@ from websockets.sync.client import connect
 
 from predictor import predict
 from tests.support.pages import coloured, heats, paste, total_heat
+from tests.support.services import until
 from tests.support.site import Site
 from tests.support.texts import numbers, sentences
-from webapp.bench.services import until
 from webapp.celery import WORK
 from webapp.queues import QUEUES
 
@@ -30,7 +30,7 @@ def undisturbed(site):
 
 
 @pytest.fixture
-def apart(tmp_path, redis, postgres, compiled):
+def apart(tmp_path, redis, postgres, int8_model):
     settings = {"REDIS_URL": redis.url, "DATABASE_URL": postgres.url}
     with Site(tmp_path, DWELLMAP_THREADS="1", **settings) as site:
         yield site
@@ -103,7 +103,7 @@ def test_the_web_process_restarts(apart, survives):
     survives(apart, lambda: (web.kill(), web.wait(), apart.serve()))
 
 
-def test_the_one_process_app_is_killed(tmp_path, compiled, survives):
+def test_the_one_process_app_is_killed(tmp_path, int8_model, survives):
     with Site(tmp_path, DWELLMAP_THREADS="1") as site:
         (server,) = site.ready()
         survives(site, lambda: (server.kill(), server.wait(), site.serve()))

@@ -7,8 +7,8 @@ from playwright.sync_api import expect
 
 from predictor.models.backbone import XLM_R
 from tests.support.pages import coloured, paste
+from tests.support.services import free_port, until
 from tests.support.site import Site
-from webapp.bench.services import free_port, until
 
 
 def without_backbone(folder, hub_url):

@@ -4,11 +4,12 @@ import sys
 import pytest
 
 from tests.support.needs import ROOT
+from tests.support.pages import coloured, paste
 from tests.support.site import Site
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
-def test_an_installed_copy_serves_without_the_checkout(tmp_path, source, compiled):
+def test_an_installed_copy_serves_without_the_checkout(tmp_path, source, int8_model, page):
     """The dependencies are this environment's; Dwellmap itself comes from the package."""
 
     def pip(*arguments):
@@ -25,6 +26,13 @@ def test_an_installed_copy_serves_without_the_checkout(tmp_path, source, compile
     installed = tmp_path / "installed"
     pip("install", "--target", installed, package)
     assert (installed / "bin" / "dwellmap").exists()
+    assert {path.name.partition("-")[0] for path in installed.iterdir()} == {
+        "bin",
+        "dwellmap",
+        "predictor",
+        "webapp",
+    }
+    assert not list(installed.rglob("*bench*"))
     before = set(installed.rglob("*"))
 
     with Site(tmp_path, PYTHONPATH=str(installed)) as site:
@@ -35,4 +43,12 @@ def test_an_installed_copy_serves_without_the_checkout(tmp_path, source, compile
         for path in ("/", "/model", "/upload", "/static/paste.js", "/static/sample-2x2.csv"):
             assert site.http.get(path).status_code == 200
         assert site.predict("Dogs bark.").json()["model"].startswith("adapter")
+        page.goto(site.url)
+        paste(page, "A phosphorescent dog.")
+        assert [word for word, _ in coloured(page)] == ["A", "phosphorescent", "dog."]
+        styles = page.eval_on_selector_all(
+            "#heatmap .word",
+            "all => all.map(getComputedStyle).map(its => [its.background, its.fontFamily])",
+        )
+        assert len({colour for colour, font in styles if "Charter" in font}) == 3
     assert set(installed.rglob("*")) == before

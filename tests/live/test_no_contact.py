@@ -56,7 +56,7 @@ def test_an_attempt_would_be_seen(attempts):
     assert attempts("-c", CONTROL) == {"192.0.2.1 443", "127.0.0.1 53"}
 
 
-def test_the_site_the_command_and_python_reach_nobody(attempts, compiled, tmp_path):
+def test_the_site_the_command_and_python_reach_nobody(attempts, int8_model, tmp_path):
     program("redis-server")
     assert attempts("-m", "tests.support.every_way_in") == set()
     assert [path for path in (tmp_path / "home").rglob("*") if path.is_file()] == []

@@ -12,10 +12,10 @@ import httpx
 import psutil
 import pytest
 
+from tests.bench.neighbours import workbook
+from tests.support.services import until
 from tests.support.site import Site
 from tests.support.texts import sentences
-from webapp.bench.neighbours import workbook
-from webapp.bench.services import until
 from webapp.models import pack
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="This looks into /proc.")
@@ -128,7 +128,6 @@ def test_what_is_deleted_is_in_no_file_of_the_database(site):
 
     site.serve()
     site.http.get("/upload", headers={"Accept": "text/html"})
-    site.http.headers["X-CSRFToken"] = site.http.cookies["dwellmap_csrf"]
     first, second, third, fourth = sentences(4)
 
     site.finished(job := site.upload(f"text\n{first}\n").headers["Location"])

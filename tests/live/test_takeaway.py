@@ -110,7 +110,7 @@ def test_the_form_works_without_scripts(site, new_page):
     words = predict("We saw a\nphosphorescent <b>beacon.")["words"]
     expect(page.locator(".word")).to_have_text([word["text"] for word in words])
     shades = [word.get_attribute("class") for word in page.locator(".word").all()]
-    assert shades == [f"word h{round(20 * (1 - word['fix_prob']))}" for word in words]
+    assert shades == [f"word heat{round(20 * (1 - word['fix_prob']))}" for word in words]
     assert page.locator("#numbers tbody tr").count() == 5
     assert b"phosphorescent,4," in downloaded(page, "CSV")
     page.get_by_role("button", name="Share link").click()

@@ -6,8 +6,8 @@ import sys
 import pytest
 
 from tests.support.needs import program
+from tests.support.services import free_port, listening, until
 from tests.support.site import Site
-from webapp.bench.services import free_port, listening, until
 
 CONNECT = """
 import django

@@ -5,8 +5,7 @@ import re
 import pandas as pd
 import pytest
 
-from predictor import LANGUAGES, predict
-from predictor.models.base import load_model, model_folder
+from predictor import LANGUAGES, Options, load, predict
 from predictor.models.card import load_figures, model_card
 from predictor.training.corpora import load_dataset
 from predictor.training.evaluation import evaluate
@@ -37,8 +36,8 @@ def data(corpora):
 
 
 def test_the_weights_reach_their_stored_figures(data, each_predictor):
-    measured = evaluate(load_model(each_predictor, exact=True), data)
-    stored = pd.DataFrame(load_figures(model_folder(each_predictor)))
+    measured = evaluate(load(each_predictor, exact=True), data)
+    stored = pd.DataFrame(load_figures(Options(predictor=each_predictor).folder))
     pd.testing.assert_frame_equal(measured, stored, rtol=2e-3, atol=2e-3, check_dtype=False)
     meco = measured.set_index(["corpus", "language"]).loc["MECO", "mean"]
     assert meco.trt_r >= LEAST_MECO_R[each_predictor]
@@ -46,15 +45,15 @@ def test_the_weights_reach_their_stored_figures(data, each_predictor):
     assert 0.75 <= meco.ffd_coverage <= 0.85
 
 
-def test_the_fast_form_loses_no_accuracy(data, backbone):
-    stored = pd.DataFrame(load_figures(model_folder("adapter")))
-    lost = stored.trt_r - evaluate(load_model("adapter"), data).trt_r
+def test_the_int8_model_loses_no_accuracy(data, backbone):
+    stored = pd.DataFrame(load_figures(Options(predictor="adapter").folder))
+    lost = stored.trt_r - evaluate(load("adapter"), data).trt_r
     assert lost.max() <= 0.003
 
 
 def test_the_documented_figures_are_the_stored_ones():
     manual = (ROOT / "docs/model-card.md").read_text("utf-8")
-    adapter, forest = (model_card(name) for name in ("adapter", "forest"))
+    adapter, forest = (model_card(Options(predictor=name)) for name in ("adapter", "forest"))
     assert {adapter["version"], forest["version"]} == set(
         re.findall(r"`(\w+-[0-9a-f]{8})`", manual)
     )
@@ -63,14 +62,15 @@ def test_the_documented_figures_are_the_stored_ones():
             r = [f"{value:.3f}" for value in (a["trt_r"], f["trt_r"], a["length_trt_r"])]
             mae = [f"{v:.1f}" for v in (a["trt_mae_ms"], f["trt_mae_ms"], a["length_trt_mae_ms"])]
             language = ours["language"]
-            cells = [language.name, language.tier, ", ".join(ours["corpora"]), *r, *mae]
+            cells = [language.name, ours["tier"], ", ".join(ours["corpora"]), *r, *mae]
             assert f"| {' | '.join(cells)} |" in manual
 
 
-def test_tiers_say_what_the_models_were_trained_on():
-    card, reported = model_card("forest"), load_model("forest").manifest.reported
-    assert set(reported) == {code for code, row in LANGUAGES.items() if row.tier == "measured"}
-    assert card["untrained"] == [row for row in LANGUAGES.values() if row.tier == "estimated"]
+def test_the_documented_tiers_are_the_models_own(each_predictor):
+    manual, tiers = (ROOT / "docs/predictions.md").read_text("utf-8"), load(each_predictor).tiers
+    for tier in ("measured", "relative", "estimated"):
+        codes = sorted(code for code in LANGUAGES if tiers[code] == tier)
+        assert f"| {tier} | {', '.join(codes)} |" in manual
 
 
 @pytest.mark.parametrize("code", TOTALS_MS)

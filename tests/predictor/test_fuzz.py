@@ -4,17 +4,16 @@ import os
 import random
 from functools import partial
 
-from predictor import InputError
-from predictor.models.base import load_model
+from predictor import InputError, Options, load
 from predictor.tables.insights import Insights
 from predictor.tables.output import Output
 from predictor.tables.passages import Corpus
 from predictor.tables.reading import open_table
-from predictor.tables.results import score_corpus, score_passages
 from predictor.tables.roles import guess_roles
+from predictor.tables.table_scoring import score_corpus, score_passages
 from predictor.tables.writing import FORMATS
 from predictor.text.prepare import prepare_text
-from tests.support.texts import SENTENCES
+from tests.support.texts import SENTENCES, scores
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", 600))
 TABLES = [
@@ -38,7 +37,8 @@ def mutated(draw, source, pieces):
 
 
 def test_tables(tmp_path):
-    draw, score, scored = random.Random(0), partial(score_passages, load_model("forest")), 0
+    model = load("forest")
+    draw, score, scored = random.Random(0), partial(score_passages, model), 0
     for _ in range(ROUNDS):
         contents = mutated(draw, draw.choice(TABLES), SIGNS).encode(
             draw.choice(["utf-8", "utf-16"])
@@ -49,8 +49,8 @@ def test_tables(tmp_path):
         path.write_bytes(contents)
         try:
             with open_table(path) as table:
-                corpus = Corpus(table, guess_roles(table), draw.choice(["", "en"]))
-                output, insights = Output(corpus, "model"), Insights(corpus)
+                corpus = Corpus(table, guess_roles(table), Options(draw.choice(["", "en"])))
+                output, insights = Output(corpus, model.fields, "model"), Insights(corpus)
                 rows = list(output.rows(insights.watch(score_corpus(score, corpus))))
                 given = [cells for _, cells in table.rows()]
         except InputError:
@@ -65,7 +65,7 @@ def test_tables(tmp_path):
 
 
 def test_texts():
-    draw, model, scored = random.Random(0), load_model("forest"), 0
+    draw, model, scored = random.Random(0), load("forest"), 0
     for _ in range(ROUNDS):
         code, sentence = draw.choice(list(SENTENCES.items()))
         text = mutated(draw, sentence, [*SIGNS, chr(draw.randrange(0x11000)), *SENTENCES.values()])
@@ -75,8 +75,8 @@ def test_texts():
             continue
         edges = [edge for span in prepared.spans for edge in span]
         assert edges == sorted(edges), ascii(text)
-        scores = model.score(prepared.sentences)
-        assert len(scores) == len(prepared.spans), ascii(text)
-        assert (scores > 0).all(), ascii(text)
+        found = scores(model, prepared.sentences)
+        assert len(found) == len(prepared.spans), ascii(text)
+        assert (found > 0).all(), ascii(text)
         scored += 1
     assert scored > ROUNDS / 2

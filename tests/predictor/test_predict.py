@@ -5,16 +5,15 @@ import unicodedata
 import numpy as np
 import pytest
 
-from predictor import LANGUAGES, InputError, predict
-from predictor.models.base import load_model
+from predictor import LANGUAGES, InputError, load, predict
 from predictor.text.prepare import prepare_text
-from tests.support.texts import SENTENCES, assert_same, numbers, sentences
+from tests.support.texts import SENTENCES, assert_same, numbers, scores, sentences
 
 
 @pytest.mark.parametrize("code", LANGUAGES)
 def test_every_language_gets_possible_milliseconds(code, each_predictor):
     result = predict(SENTENCES[code], code, each_predictor)
-    assert (result["language"], result["tier"]) == (code, LANGUAGES[code].tier)
+    assert (result["language"], result["tier"]) == (code, load(each_predictor).tiers[code])
     assert result["model"].startswith(each_predictor)
     for word in result["words"]:
         assert SENTENCES[code][word["start"] : word["end"]] == word["text"]
@@ -71,10 +70,10 @@ def test_digits_and_foreign_script_are_scored_without_a_transcription(each_predi
 
 
 def test_numbers_do_not_depend_on_the_batch(each_predictor):
-    model = load_model(each_predictor)
+    model = load(each_predictor)
     texts = [" ".join(sentences(20)), "Dogs bark.", SENTENCES["zh"], SENTENCES["de"]]
     parts = [sentence for text in texts for sentence in prepare_text(text).sentences]
-    assert_same(model.score(parts), np.vstack([model.score([part]) for part in parts]))
+    assert_same(scores(model, parts), np.vstack([scores(model, [part]) for part in parts]))
 
 
 def test_languages_scored_at_once_do_not_mix(backbone):

@@ -6,9 +6,9 @@ from pathlib import Path
 import pandas as pd
 
 import predictor
+from tests.support.services import Redis
 from tests.support.site import Site
 from tests.support.texts import SENTENCES
-from webapp.bench.services import Redis
 
 FIRST_REPORT_SECONDS = 15
 """Left to itself, ONNX Runtime calls out some ten seconds after it starts."""

@@ -5,12 +5,13 @@ import json
 
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from predictor import Options
 from webapp.fair_use.clients import OWNER
 from webapp.jobs import pastes, uploads
 
 
 def paste(text, predictor="forest", client=OWNER):
-    job = pastes.new_paste(text, None, predictor)
+    job = pastes.new_paste(text, Options(predictor=predictor))
     pastes.submit(job, text, client)
     return job
 
@@ -23,7 +24,7 @@ def upload(contents, language="en", client=OWNER):
             return job
 
     job = asyncio.run(store())
-    uploads.start(job, client, job.upload.roles, language, "forest")
+    uploads.start(job, client, job.upload.roles, Options(language or "", "forest"))
     return job
 
 

@@ -5,9 +5,11 @@ from pathlib import Path
 import pytest
 
 from predictor import InputError
-from webapp.bench.services import find_program
+from tests.support.services import find_program
 
 ROOT = Path(__file__).parent.parent.parent
+FROZEN = ROOT / "tests/frozen"
+"""Files that earlier releases wrote."""
 
 
 def missing(what):

@@ -1,8 +1,8 @@
 import csv
 import io
 
-from webapp.bench.processes import Deployment
-from webapp.bench.services import until
+from tests.support.deployment import Deployment
+from tests.support.services import until
 
 
 class Site(Deployment):

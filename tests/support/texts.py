@@ -4,7 +4,10 @@ import random
 
 import numpy as np
 
-from predictor.models.base import OUTPUTS
+PREDICTED = (
+    "ffd_ms ffd_sd_ms trt_ms trt_sd_ms fix_prob expected_ms "
+    "ffd_low_ms ffd_high_ms trt_low_ms trt_high_ms"
+).split()
 
 SENTENCES = {
     "ar": "يقرأ الأطفال كتابا جديدا في المدرسة كل صباح.",
@@ -49,7 +52,13 @@ def sentences(count, seed=0):
 
 
 def numbers(words, prefix=""):
-    return np.array([[float(word[prefix + name]) for name in OUTPUTS] for word in words])
+    return np.array([[float(word[prefix + name]) for name in PREDICTED] for word in words])
+
+
+def scores(model, sentences):
+    """A row a word and a column for each of PREDICTED."""
+    columns = model.score(sentences)
+    return np.column_stack([columns[name] for name in PREDICTED])
 
 
 def assert_same(first, second):

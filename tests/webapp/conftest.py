@@ -2,9 +2,9 @@
 
 import pytest
 
-from predictor.models.base import load_model
+from predictor import load
 from webapp.jobs import steps
-from webapp.worker import tasks, upkeep
+from webapp.worker import heartbeat, tasks
 from webapp.worker.predictors import SLOTS
 
 
@@ -21,8 +21,8 @@ class Queue(list):
 def queue(transactional_db, monkeypatch):
     messages = Queue()
     monkeypatch.setattr(steps.app, "send_task", lambda name, args, **_: messages.append(args))
-    monkeypatch.setattr(SLOTS["forest"], "model", load_model("forest"))
-    upkeep.report_in()
+    monkeypatch.setattr(SLOTS["forest"], "model", load("forest"))
+    heartbeat.report_in()
     return messages
 
 

@@ -10,18 +10,18 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from hypothesis import given
 from hypothesis import strategies as st
 
-from predictor import InputError
-from predictor.tables import results
+from predictor import InputError, Options, Result
+from predictor.tables import table_scoring
 from predictor.tables.writing import FORMATS
+from tests.bench.neighbours import workbook
 from tests.support.jobs import paste, upload, viewed
 from tests.support.texts import sentences
-from webapp.bench.neighbours import workbook
 from webapp.fair_use.clients import OWNER, Client
 from webapp.fair_use.shares import BusyError
 from webapp.jobs import downloads, parsing, steps, uploads
 from webapp.models import Job, pack, unpack_first
 from webapp.queues import FILES, LONG_PASTES, LONG_TEXTS, PASTES, TABLES
-from webapp.worker import upkeep
+from webapp.worker import heartbeat
 
 VISITOR = Client("session", "address")
 LONG_WORDS = " ".join(
@@ -44,7 +44,7 @@ def test_long_words_fill_chunks_and_shares_sooner(queue, settings):
     settings.QUEUED_WORDS = 5000
     text = "The end. " + LONG_WORDS[:90_000].replace(" ", ". A")[:99_000]
     job = paste(text, client=VISITOR)
-    Job.objects.update(chosen_language="en")
+    Job.objects.update(choices={"language": "en", "predictor": "forest"})
     queue.step()
     job.refresh_from_db()
     assert job.total_words < 1250
@@ -72,18 +72,18 @@ def test_an_upload_counts_the_words_that_it_scores(queue):
 
 @pytest.mark.parametrize("end", [steps.delete, steps.cancel])
 def test_a_step_in_hand_stops_when_its_job_ends(queue, monkeypatch, caplog, end):
-    job, prepare, scored = upload(REGIONS), results.prepare_text, []
+    job, prepare, scored = upload(REGIONS), table_scoring.prepare_text, []
 
     def end_meanwhile(*arguments):
-        upkeep.cancel_unwanted()
+        heartbeat.cancel_unwanted()
         prepared = prepare(*arguments)
         scored.append("prepared")
         end(job.pk)
-        upkeep.cancel_unwanted()
+        heartbeat.cancel_unwanted()
         return prepared
 
-    monkeypatch.setattr(results, "prepare_text", end_meanwhile)
-    monkeypatch.setattr(results.Result, "to_bytes", lambda _: scored.append("scored"))
+    monkeypatch.setattr(table_scoring, "prepare_text", end_meanwhile)
+    monkeypatch.setattr(Result, "to_bytes", lambda _: scored.append("scored"))
     queue.drain()
     assert (scored, caplog.text) == (["prepared"], "")
 
@@ -98,7 +98,7 @@ def test_a_download_stops_when_its_results_go(queue, change):
     if change == "deleted":
         steps.delete(job.pk)
     else:
-        uploads.start(Job.objects.get(), OWNER, job.upload.roles, "en", "forest")
+        uploads.start(Job.objects.get(), OWNER, job.upload.roles, Options("en", "forest"))
         queue.drain()
     with pytest.raises(steps.StoppedError):
         list(parts)

@@ -1,81 +1,66 @@
-"""The databases of earlier releases open whole."""
+"""The databases that earlier releases wrote open whole. `frozen/` also has what each served."""
 
-import csv
-import io
-import json
 import sqlite3
+import subprocess
+import sys
 import zlib
 from contextlib import closing
-from datetime import timedelta
-from pathlib import Path
 
-from django.db import connection
-from django.db.migrations.executor import MigrationExecutor
-from django.utils import timezone
+import pytest
 
-from predictor import predict
-from predictor.scoring import FIELDS
-from predictor.tables.passages import Passage
-from predictor.tables.writing import PLAIN_CSV
 from tests.support.site import Site
-from webapp.jobs import downloads
-from webapp.models import Job, pack
+from tests.support.stored import restore
 
-FIRST = [("webapp", "0001_initial")]
-FROZEN = Path(__file__).parent.parent / "frozen"
-"""A dump of what release 0.2.0 stored, and what it served from that."""
+DIES_AFTER_ONE_TEXT = """
+import importlib, os
+from webapp.cli import main
 
-
-def test_a_paste_and_an_upload_of_the_first_release_still_open(transactional_db, client):
-    old = MigrationExecutor(connection).migrate(FIRST).apps
-    words = predict("Dogs bark.", "en", "forest")["words"]
-
-    def create(name, /, **values):
-        return old.get_model("webapp", name).objects.create(**values)
-
-    done = {"state": "done", "predictor": "forest", "model_version": "forest-old"}
-    done["expires_at"] = timezone.now() + timedelta(hours=1)
-    paste = create("Job", kind="paste", language="en", **done)
-    create("Paste", job=paste, text=pack("Dogs bark."))
-    create("Step", job=paste, kind="score", number=1, done=True, data=pack(words))
-    table = create("Job", kind="table", **done)
-    create("Upload", job=table, name="t.csv", preview=b"", roles=["word"], expected_names=pack([]))
-    create("FilePart", job=table, number=0, data=b"word\nDogs\nbark.\n")
-    create("Step", job=table, kind="plan", done=True)
-    scores = [[word[name] for name in FIELDS] for word in words]
-    result = {"language": "en", "words": ["Dogs", "bark."], "pieces": [0, 1], "scores": scores}
-    text = {
-        "number": 1,
-        "words": 2,
-        "expected_ms": 0,
-        "result": zlib.compress(json.dumps(result).encode()),
-    }
-    create("ScoredText", job=table, digest=Passage("", ["Dogs", "bark."], True).digest, **text)
-
-    executor = MigrationExecutor(connection)
-    executor.migrate(executor.loader.graph.leaf_nodes())
-    assert client.get(f"/r/{paste.token}").context["shown"].update["words"] == words
-    file = b"".join(downloads._parts(Job.objects.get(pk=table.pk), None, PLAIN_CSV)).decode()
-    times = [float(row["pred_trt_ms"]) for row in csv.DictReader(io.StringIO(file))]
-    assert times == [word["trt_ms"] for word in words]
+migration = importlib.import_module("webapp.migrations.0005_named_columns")
+steps = iter([migration.table_text, lambda old: os._exit(9)])
+migration.table_text, migration._ROWS_A_TRANSACTION = lambda old: next(steps)(old), 1
+main(["clean"])
+"""
 
 
-def test_what_release_0_2_0_stored_is_served_as_it_served_it(tmp_path):
-    served = json.loads((FROZEN / "database-0.2.0.json").read_text("utf-8"))
-    (tmp_path / "data").mkdir()
-    with closing(sqlite3.connect(tmp_path / "data/dwellmap.sqlite3")) as database:
-        database.executescript((FROZEN / "database-0.2.0.sql").read_text("utf-8"))
-        for table in ("job", "room"):
-            database.execute(f"UPDATE webapp_{table} SET expires_at = '2999-01-01 00:00:00'")
-        database.commit()
-
+@pytest.mark.parametrize("release", ["0.1.0", "0.2.0"])
+def test_what_a_release_stored_is_served_as_it_served_it(tmp_path, release):
+    served = restore(release, tmp_path)
     with Site(tmp_path) as site:
         site.serve()
         update = site.http.get(f"{served['paste']}/updates").json()
         words = [[w["text"], w["trt_ms"]] for chunk in update["chunks"] for w in chunk["words"]]
-        assert (words, update["about"]) == (served["words"], served["about"])
+        assert words == served["words"]
+        assert update["about"] == served.get("about", update["about"])
+        assert site.http.get(served["paste"]).text.count('<span class="word heat') == len(words)
+
         for table, text in served["downloads"].items():
             assert site.http.get(f"{served['job']}/download", params={"table": table}).text == text
-        room = f"/rooms/{served['room']}"
+        page = site.http.get(served["job"]).json()["page"]
+        assert "(measured)" in site.http.get(f"{page}/insights").text
+        assert site.http.get(f"{page}/texts/1").json()["words"][0]["heat"]["total"] > 0
+
+
+def test_a_room_of_0_2_0_is_joined_and_revealed(tmp_path):
+    room = f"/rooms/{restore('0.2.0', tmp_path)['room']}"
+    with closing(sqlite3.connect(tmp_path / "data/dwellmap.sqlite3")) as database, database:
+        database.execute("UPDATE webapp_room SET revealed = 1")
+    with Site(tmp_path) as site:
+        site.serve()
         site.http.get(room, headers={"Accept": "text/html"}, follow_redirects=True)
-        assert "unfamiliar" in site.http.get(f"{room}/updates").text
+        state = site.http.get(f"{room}/updates").json()
+    words = [state["text"][start:end] for start, end in state["spans"]]
+    assert words == "Dogs bark at the unfamiliar postman.".split()
+    assert state["heats"][3] < state["heats"][4]
+    assert state["about"].startswith("English (detected): measured.")
+
+
+def test_a_migration_that_is_killed_is_carried_on(tmp_path):
+    served = restore("0.2.0", tmp_path)
+    with Site(tmp_path) as site:
+        killed = subprocess.run([sys.executable, "-c", DIES_AFTER_ONE_TEXT], env=site.environment)
+        with closing(sqlite3.connect(tmp_path / "data/dwellmap.sqlite3")) as database:
+            stored = database.execute("SELECT result FROM webapp_tabletext ORDER BY id").fetchall()
+        still_json = [zlib.decompress(data).startswith(b"{") for (data,) in stored]
+        assert (killed.returncode, still_json) == (9, [False, True, True])
+        site.serve()
+        assert site.http.get(f"{served['job']}/download").text == served["downloads"][""]

@@ -1,19 +1,21 @@
+import json
 import logging
 import re
 import runpy
 import stat
 import sys
+from collections import Counter
 
 import pytest
 from django.conf import settings
 from django.core.management import call_command
 from openapi_spec_validator import validate
 
-from predictor import InputError, threads
+from predictor import InputError, runtime
 from tests.support.needs import ROOT
-from webapp import environment, urls
+from webapp import environment
 from webapp.logs import Discreet
-from webapp.views.openapi import openapi
+from webapp.views.rest_api import api
 
 
 def test_migrations_match_the_models(db):
@@ -46,7 +48,7 @@ def test_defaults_are_private():
 )
 def test_a_bad_setting_stops_start_up_with_a_hint(monkeypatch, name, value, hint):
     monkeypatch.setenv(name, value)
-    monkeypatch.setattr(threads, "thread_count", threads.thread_count.__wrapped__)
+    monkeypatch.setattr(runtime, "thread_count", runtime.thread_count.__wrapped__)
     with pytest.raises(InputError, match=f"{name}.*{hint}"):
         runpy.run_path(ROOT / "webapp/settings.py")
 
@@ -70,8 +72,16 @@ def test_every_setting_is_documented():
     assert names == set(re.findall(r"^\| `([A-Z_]+)`", manual, re.MULTILINE))
 
 
-def test_the_api_description_is_valid_and_complete():
-    validate(openapi())
-    routes = {f"/{url.pattern}".replace("<slug:token>", "{id}") for url in urls.urlpatterns}
-    described = {*openapi()["paths"], "/api/v1/openapi.json"}
-    assert described == {route for route in routes if route.startswith("/api/")}
+def test_the_api_description_is_valid_and_has_the_documented_requests():
+    description = json.loads(json.dumps(api.get_openapi_schema()))
+    validate(description)
+    manual = (ROOT / "docs/api.md").read_text("utf-8").replace("/ID", "/{id}")
+    documented = {("POST", "/api/v1/predict"), *re.findall(r"^\| `([A-Z]+) (\S+)`", manual, re.M)}
+    paths = description["paths"].items()
+    assert {(method.upper(), path) for path, methods in paths for method in methods} == documented
+
+
+def test_no_two_modules_share_a_name():
+    files = [*ROOT.glob("predictor/**/*.py"), *ROOT.glob("webapp/**/*.py")]
+    names = Counter(file.stem for file in files if not file.stem.startswith("__"))
+    assert [name for name, count in names.items() if count > 1] == []

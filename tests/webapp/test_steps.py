@@ -10,12 +10,12 @@ from predictor import predict
 from tests.support import jobs
 from tests.support.texts import assert_same, numbers, sentences
 from webapp.fair_use import quotas
-from webapp.jobs import pastes, steps, tables
+from webapp.jobs import pastes, steps, table_steps
 from webapp.jobs.expiry import delete_expired
 from webapp.jobs.updates import read_update
 from webapp.models import Job, Room, Step, Worker
 from webapp.queues import LONG_PASTES, TABLES
-from webapp.worker import tasks, upkeep
+from webapp.worker import heartbeat, tasks
 from webapp.worker.predictors import SLOTS
 
 TEXT = " ".join(sentences(150))
@@ -68,7 +68,7 @@ def test_a_chunk_waits_for_those_before_it_and_a_dead_workers_is_redone(queue):
     queue.drain()
     assert job.steps.filter(done=False).count() == 1
     assert len(delivered(job)[0]) == 420
-    upkeep.recover()
+    heartbeat.recover()
     queue.drain()
     assert_whole(job)
     with pytest.raises(steps.StoppedError):
@@ -79,16 +79,16 @@ def test_a_living_workers_step_is_left_alone(queue):
     job = paste()
     Worker.objects.create(name="busy", seen_at=timezone.now(), predictors={})
     steps.claim(job, LONG_PASTES, "busy")
-    upkeep.recover(lost_after=timedelta(0))
+    heartbeat.recover(lost_after=timedelta(0))
     assert job.steps.get().worker == "busy"
 
 
 def test_a_lost_message_is_sent_again(queue):
     job = paste()
     queue.clear()
-    upkeep.recover()
+    heartbeat.recover()
     assert not queue
-    upkeep.recover(lost_after=timedelta(0))
+    heartbeat.recover(lost_after=timedelta(0))
     queue.drain()
     assert_whole(job)
 
@@ -101,7 +101,7 @@ def test_a_short_paste_overtakes_a_long_one(queue):
 
 
 def test_a_step_that_fails_ends_the_job_without_its_details(queue, monkeypatch):
-    monkeypatch.setattr(pastes, "score_sentences", lambda *_: 1 / 0)
+    monkeypatch.setattr(SLOTS["forest"].model, "score", lambda *_: 1 / 0)
     job = paste()
     queue.drain()
     update = read_update(job.pk, 0)
@@ -126,7 +126,7 @@ def test_a_full_database_or_disk_ends_the_job_and_says_so(queue, client, monkeyp
         raise OSError(errno.ENOSPC, "No space left on device")
 
     table = upload()
-    monkeypatch.setattr(tables, "read_corpus", no_room)
+    monkeypatch.setattr(table_steps, "read_corpus", no_room)
     queue.drain()
     download = client.get(f"/api/v1/jobs/{table.token}/download")
     assert (download.status_code, download.json()["error"]) == (409, quotas.DISK_FULL)
@@ -136,7 +136,7 @@ def test_a_tables_chunk_that_always_fails_leaves_nothing_to_download(queue, clie
     job = upload()
     queue.step()
     queue.step()
-    monkeypatch.setattr(tables, "score_passages", lambda *_: 1 / 0)
+    monkeypatch.setattr(table_steps, "score_passages", lambda *_: 1 / 0)
     queue.drain()
     download = client.get(f"/api/v1/jobs/{job.token}/download")
     assert (download.status_code, "Nothing partial" in download.text) == (409, True)
@@ -149,7 +149,7 @@ def test_a_paste_whose_planner_starts_again_has_each_word_once(queue, monkeypatc
         with pytest.raises(ZeroDivisionError):
             pastes.plan(job, steps.claim(job, LONG_PASTES, "dead"), SLOTS["forest"].model)
     assert len(delivered(job)[0]) == 20
-    upkeep.recover()
+    heartbeat.recover()
     queue.drain()
     assert_whole(job)
 
@@ -158,7 +158,7 @@ def test_a_step_that_keeps_killing_workers_ends_the_job(queue):
     job = paste()
     for _ in range(tasks.MAX_ATTEMPTS):
         steps.claim(job, LONG_PASTES, "dead")
-        upkeep.recover()
+        heartbeat.recover()
     queue.drain()
     assert read_update(job.pk, 0)["state"] == "failed"
 
@@ -187,9 +187,9 @@ def test_a_planner_that_starts_again_scores_each_text_once(queue, monkeypatch):
     planning = steps.claim(job, queue[0][1], "dead")
     with monkeypatch.context() as patch:
         patch.setattr(steps, "finish", lambda *_: None)
-        tables.plan(job, planning)
+        table_steps.plan(job, planning)
     queue.drain()
-    upkeep.recover()
+    heartbeat.recover()
     queue.drain()
     job.refresh_from_db()
     assert (job.state, job.done_words, job.total_words) == ("done", 1000, 1000)
@@ -230,5 +230,5 @@ def test_what_has_expired_is_unreachable_and_then_deleted(queue, client):
     delete_expired()
     assert list(Job.objects.all()) == [kept]
     assert Step.objects.count() == 1
-    for name in ("Upload", "FilePart", "ScoredText", "Insight", "Room", "Student"):
+    for name in ("Upload", "FilePart", "TableText", "Insight", "Room", "Student"):
         assert not apps.get_model("webapp", name).objects.exists()

@@ -7,20 +7,23 @@ from django.conf import settings
 from django.db import IntegrityError, transaction
 from django.db.models import F, Q
 
-from predictor import InputError
+from predictor import InputError, Result
 from webapp.database import overwrite_deleted
-from webapp.display.results import Shown
+from webapp.display.scored_text import ScoredText
 from webapp.fair_use.clients import Client
 from webapp.fair_use.shares import BusyError, Rate
-from webapp.hints import send_hint
 from webapp.jobs.steps import expiry
 from webapp.models import Room, Student, pack, unpack
+from webapp.notifications import notify
 
 MAX_CHARACTERS = 2_000
 MAX_STUDENTS = 1_000
 MAX_PICKS = 5
 CODE_LETTERS = "BCDFGHJKLMNPQRSTVWXZ3479"
-"""No vowels, so a code spells nothing, and no two that look alike from the back of a hall."""
+"""The signs of a room's code.
+
+No vowels, so a code spells nothing, and no two that look alike from the back of a hall.
+"""
 CODE_LENGTH = 6
 
 _BYTES_A_ROOM = 250_000
@@ -28,11 +31,11 @@ _wrong_codes = Rate(10, "Too many wrong codes have been tried.")
 
 
 def topic(room_id: int, for_lecturer: bool) -> str:
-    """Apart, so that a tap wakes the lecturer's screen and not every phone."""
+    """A room's topic for notifications. The lecturer has one apart, so a tap wakes no phone."""
     return f"room.{room_id}.{'lecturer' if for_lecturer else 'class'}"
 
 
-def open_room(client: Client, shown: Shown) -> Room:
+def open_room(client: Client, scored: ScoredText) -> Room:
     while True:
         try:
             with transaction.atomic():
@@ -41,7 +44,7 @@ def open_room(client: Client, shown: Shown) -> Room:
                     session=client.session,
                     address=client.address,
                     size=_BYTES_A_ROOM,
-                    scored=pack([shown.text, shown.update]),
+                    **_stored(scored),
                     expires_at=expiry(settings.KEEP_ROOM_HOURS),
                 )
         except IntegrityError:  # The code is taken.
@@ -75,8 +78,13 @@ def join(code: str, client: Client) -> Room | None:
     return room
 
 
-def shown_in(room: Room) -> Shown:
-    return Shown(*unpack(room.scored))
+def text_of(room: Room) -> ScoredText:
+    text, update = unpack(room.scored)
+    return ScoredText(text, Result.from_bytes(room.result), update)
+
+
+def _stored(scored: ScoredText) -> dict[str, bytes]:
+    return {"scored": pack([scored.text, scored.update]), "result": scored.result.to_bytes()}
 
 
 def allowed_picks(words: int) -> int:
@@ -84,13 +92,13 @@ def allowed_picks(words: int) -> int:
 
 
 @transaction.atomic
-def pick(room_id: int, client: Client, in_round: object, picks: object) -> None:
+def pick(room_id: int, client: Client, in_round: int, picks: list[int]) -> None:
     """Replace a student's taps. Sending them twice changes nothing."""
     room = Room.objects.select_for_update().filter(pk=room_id, revealed=False).first()
     if room is None or room.round != in_round:
         raise InputError("The guessing on this text is over.")
-    words = len(shown_in(room).update["words"])
-    if not isinstance(picks, list) or not all(type(n) is int and 0 <= n < words for n in picks):
+    words = text_of(room).word_count
+    if not all(0 <= number < words for number in picks):
         raise InputError("Give the picks as a list of the words' numbers.")
     if len(set(picks)) > allowed_picks(words):
         raise InputError(f"Pick at most {allowed_picks(words)} words.")
@@ -110,9 +118,8 @@ def reveal(room_id: int, revealed: bool) -> None:
 
 
 @transaction.atomic
-def next_text(room_id: int, shown: Shown) -> None:
-    scored = pack([shown.text, shown.update])
-    Room.objects.filter(pk=room_id).update(scored=scored, revealed=False, round=F("round") + 1)
+def next_text(room_id: int, scored: ScoredText) -> None:
+    Room.objects.filter(pk=room_id).update(**_stored(scored), revealed=False, round=F("round") + 1)
     Student.objects.filter(room_id=room_id).update(picks=[])
     transaction.on_commit(overwrite_deleted)
     _changed(room_id)
@@ -125,9 +132,9 @@ def close(room_id: int) -> None:
 
 
 def _changed(room_id: int, lecturer_only: bool = False) -> None:
-    def hint() -> None:
-        send_hint(topic(room_id, for_lecturer=True))
+    def tell() -> None:
+        notify(topic(room_id, for_lecturer=True))
         if not lecturer_only:
-            send_hint(topic(room_id, for_lecturer=False))
+            notify(topic(room_id, for_lecturer=False))
 
-    transaction.on_commit(hint)
+    transaction.on_commit(tell)

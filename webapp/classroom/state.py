@@ -10,10 +10,10 @@ import numpy as np
 
 from webapp.classroom import rooms
 from webapp.database import patient_query
-from webapp.display.results import Shown
-from webapp.hints import hints
+from webapp.display.scored_text import ScoredText
 from webapp.jobs.updates import GONE
 from webapp.models import Room
+from webapp.notifications import notifications
 
 State = dict[str, Any]
 
@@ -22,35 +22,38 @@ _BETWEEN_READS_SECONDS = 0.1
 
 
 def read_state(room_id: int, for_lecturer: bool) -> State:
-    """Until the reveal, nobody is sent the prediction and only the lecturer the class's taps."""
+    """A room's state, as the lecturer or a student may see it.
+
+    Until the reveal, nobody is sent the prediction and only the lecturer the class's taps.
+    """
     room = Room.kept().filter(pk=room_id).first()
     if room is None:
         return _CLOSED
-    shown = rooms.shown_in(room)
-    words = shown.update["words"]
+    scored = rooms.text_of(room)
+    words = scored.word_count
     state: State = {
         "state": "revealed" if room.revealed else "guessing",
         "round": room.round,
-        "text": shown.text,
-        "language": shown.language.code,
-        "spans": [(word["start"], word["end"]) for word in words],
-        "allowed": rooms.allowed_picks(len(words)),
+        "text": scored.text,
+        "language": scored.language.code,
+        "spans": list(zip(scored.result["start"], scored.result["end"], strict=True)),
+        "allowed": rooms.allowed_picks(words),
     }
     if room.revealed or for_lecturer:
         joined, answered, taps = rooms.tally(room)
         state |= {
             "joined": joined,
             "answered": answered,
-            "taps": [taps[n] for n in range(len(words))],
+            "taps": [taps[n] for n in range(words)],
         }
         if room.revealed:
-            heats = [word["heat"]["total"] for word in shown.words]
-            state |= {"heats": heats, "agreement": agreement(shown, taps), "about": shown.about}
+            heats = [word["heat"]["total"] for word in scored.words]
+            state |= {"heats": heats, "agreement": agreement(scored, taps), "about": scored.about}
     return state
 
 
-def agreement(shown: Shown, taps: Counter[int]) -> str:
-    times = np.array([word["trt_ms"] for word in shown.update["words"]])
+def agreement(scored: ScoredText, taps: Counter[int]) -> str:
+    times = np.array(scored.result["trt_ms"])
     counts = np.array([taps[number] for number in range(len(times))])
     if not counts.any():
         return "Nobody tapped a word, so there is nothing to compare."
@@ -78,7 +81,7 @@ class _Feed:
         self.task.add_done_callback(lambda _: self.changed.set())
 
     async def _read(self, room_id: int, for_lecturer: bool) -> None:
-        async with hints(rooms.topic(room_id, for_lecturer)) as next_hint:
+        async with notifications(rooms.topic(room_id, for_lecturer)) as next_notification:
             while True:
                 state = await patient_query(read_state, room_id, for_lecturer)
                 if (message := json.dumps(state, separators=(",", ":"))) != self.latest:
@@ -88,14 +91,14 @@ class _Feed:
                 if state.get("last"):
                     return
                 await asyncio.sleep(_BETWEEN_READS_SECONDS)
-                await next_hint()
+                await next_notification()
 
 
 _feeds: dict[tuple[int, bool], _Feed] = {}
 
 
 async def watch_room(room_id: int, for_lecturer: bool) -> AsyncGenerator[str, None]:
-    """States as JSON. A slow client skips to the latest."""
+    """A room's states as JSON. A slow client skips to the latest."""
     key = room_id, for_lecturer
     if key not in _feeds or _feeds[key].task.done():
         _feeds[key] = _Feed(*key)

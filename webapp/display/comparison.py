@@ -5,8 +5,8 @@ from itertools import groupby
 
 from rapidfuzz.distance import Levenshtein
 
-from webapp.display.results import Shown
-from webapp.display.scales import Word
+from predictor.heatmap import Word
+from webapp.display.scored_text import ScoredText
 from webapp.models import printable
 
 MAX_CHARACTERS = 20_000
@@ -17,18 +17,17 @@ _DISAGREEMENTS = 8
 class Stretch:
     """Neighbouring words of one text. There may be none, where the other text adds some."""
 
-    shown: Shown
+    scored: ScoredText
     numbers: range
 
     @property
     def words(self) -> list[Word]:
-        words: list[Word] = self.shown.update["words"]
-        return words[self.numbers.start : self.numbers.stop]
+        return self.scored.result.records(slice(self.numbers.start, self.numbers.stop))
 
     @property
     def text(self) -> str:
         words = self.words
-        return printable(self.shown.text[words[0]["start"] : words[-1]["end"]]) if words else ""
+        return printable(self.scored.text[words[0]["start"] : words[-1]["end"]]) if words else ""
 
     def total(self, field: str) -> float:
         return float(sum(word[field] for word in self.words))
@@ -54,7 +53,7 @@ class Change:
 
 @dataclass(frozen=True)
 class Comparison:
-    sides: tuple[Shown, Shown]
+    sides: tuple[ScoredText, ScoredText]
     same_words: bool
     changes: list[Change]
     """Where the words differ; if they are the same, where the predictions differ most."""
@@ -65,7 +64,7 @@ class Comparison:
 
 
 def changed_stretches(first: list[str], second: list[str]) -> list[tuple[range, range]]:
-    """By the fewest edits of whole words. Edits that touch are one stretch."""
+    """The stretches that differ, by the fewest edits of whole words. Edits that touch are one."""
     stretches = []
     for equal, run in groupby(Levenshtein.opcodes(first, second), lambda op: op.tag == "equal"):
         if not equal:
@@ -75,8 +74,8 @@ def changed_stretches(first: list[str], second: list[str]) -> list[tuple[range, 
     return stretches
 
 
-def compare(first: Shown, second: Shown) -> Comparison:
-    texts = [[word["text"] for word in side.update["words"]] for side in (first, second)]
+def compare(first: ScoredText, second: ScoredText) -> Comparison:
+    texts = [side.result["text"] for side in (first, second)]
     same_words = texts[0] == texts[1]
     if first.language != second.language and not same_words:
         return Comparison((first, second), False, [])

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 from typing import Any
 
-from predictor.tables.design import Records
+from predictor.tables import Records
 
 MAX_CONDITIONS, MAX_REGIONS = 8, 30
 _FRAME = {"width": 720, "height": 340, "left": 64, "right": 704, "top": 12, "bottom": 288}

@@ -20,19 +20,22 @@ Scope = dict[str, Any]
 
 @dataclass(frozen=True)
 class Client:
-    """Both names are keyed hashes, so storing them gives away no cookie and no address."""
+    """Who sent a request.
+
+    Both names are keyed hashes, so storing them gives away no cookie and no address.
+    """
 
     session: str = ""
-    """All who send no cookie from one address share a session."""
+    """The session's name. All who send no cookie from one address share one."""
     address: str = ""
     is_browser: bool = False
     """Whether it has a session of its own."""
     is_owner: bool = False
-    """Someone on the server's own machine, whom no limit on a client applies to."""
+    """Whether it is on the server's own machine, where no limit on a client applies."""
 
 
 OWNER = Client(is_owner=True)
-"""For what the site does on its own behalf."""
+"""The client for what the site does on its own behalf."""
 
 
 def headers_of(scope: Scope) -> dict[str, str]:
@@ -44,7 +47,10 @@ def new_cookie() -> str:
 
 
 def identify(scope: Scope) -> Client:
-    """The server has already put a trusted proxy's forwarded address into `scope`."""
+    """The client behind a request or socket.
+
+    The server has already put a trusted proxy's forwarded address into `scope`.
+    """
     headers = headers_of(scope)
     try:
         peer = ipaddress.ip_address((scope.get("client") or [""])[0])

@@ -18,18 +18,21 @@ BYTES_A_WORD = 100
 DISK_FULL = "The server's disk is full. Whoever runs this site needs to make room."
 
 _JOBS_A_SHARE = 20
-"""A small job counts as this part of a share, since jobs take turns whatever their size."""
+"""The most jobs in a share, however small. Jobs take turns whatever their size."""
 _SITE_SHARES = 100
 _SMALL_BYTES = 50_000
 _LEAST_FREE_BYTES = 50 * 10**6
 _UPLOADS_PART, _ADDRESS_PART, _SESSION_PART = 0.9, 0.3, 0.1
-"""Of the storage. Uploads leave some of it, so that pastes and rooms still work."""
+"""Shares of the storage. Uploads leave some of it, so that pastes and rooms still work."""
 
 _had_room_at = -math.inf
 
 
 def admit_work(job: Job, client: Client) -> None:
-    """A client that is under its share may add a job of any allowed size."""
+    """Raise BusyError if the client or the site has too much queued.
+
+    A client that is under its share may add a job of any allowed size.
+    """
     if client.is_owner:
         return
     is_table = job.kind == Job.Kind.TABLE
@@ -47,7 +50,10 @@ def admit_work(job: Job, client: Client) -> None:
 
 
 def admit_paste(job: Job, client: Client) -> None:
-    """Small pastes that soon expire cannot fill much, so one look a second does for them all."""
+    """Raise BusyError if a paste cannot be queued, or cannot be stored.
+
+    Small pastes that soon expire cannot fill much, so one look a second does for them all.
+    """
     global _had_room_at
     admit_work(job, client)
     if job.shared or job.size > _SMALL_BYTES:
@@ -73,7 +79,7 @@ def admit_storage(client: Client, is_upload: bool = False) -> None:
 
 
 def disk_is_full() -> bool:
-    """Only SQLite's disk can be seen from here."""
+    """Whether SQLite's disk is full. PostgreSQL's cannot be seen from here."""
     on_this_disk = connection.vendor == "sqlite"
     return on_this_disk and shutil.disk_usage(settings.DATA_DIR).free < _LEAST_FREE_BYTES
 

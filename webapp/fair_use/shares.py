@@ -35,7 +35,7 @@ def within_share(by_session: float, by_address: float, limit: float, crowd: floa
 
 
 class Rate:
-    """Counts by the minute. What is refused is not counted."""
+    """A limit on events a minute. What is refused is not counted."""
 
     def __init__(self, limit: int, reason: str) -> None:
         self._limit, self._reason = limit, reason
@@ -58,7 +58,7 @@ class Rate:
 
 
 class Open:
-    """Counts what is open at once."""
+    """A limit on what is open at once."""
 
     def __init__(self, limit: int, in_all: int, what: str, crowd: int = 0) -> None:
         self._limit, self._in_all, self._what = limit, in_all, what

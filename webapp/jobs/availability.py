@@ -31,7 +31,7 @@ def availability(predictor: str) -> Availability:
 
 
 def queue_obstacle() -> str:
-    """Redis is asked at most once a second."""
+    """Why the queue cannot be used, or nothing. Redis is asked at most once a second."""
     return _queue_obstacle(int(time.monotonic())) if settings.REDIS_URL else ""
 
 

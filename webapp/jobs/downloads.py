@@ -4,15 +4,17 @@ from collections.abc import AsyncIterator, Generator
 
 from asgiref.sync import sync_to_async
 
-from predictor.tables.insights import as_table
-from predictor.tables.output import Output
-from predictor.tables.writing import Format
-from predictor.threads import Priority, at_priority, giving_way
+from predictor import MEASURES, word_fields
+from predictor.runtime import interruptible
+from predictor.tables import Format, Output, as_table
 from webapp.database import connected
 from webapp.jobs.uploads import read_corpus, stored_blocks
 from webapp.models import Insight, Job, unpack
+from webapp.scheduling import Priority, at_priority
 
 _SEND_BYTES = 2**18
+_EVERY_FIELD = word_fields(MEASURES, (name for name, it in MEASURES.items() if it.interval))
+"""The blank columns of a table in which no row could be given to a model."""
 
 
 def download(job: Job, insight: Insight | None, form: Format) -> AsyncIterator[bytes]:
@@ -42,8 +44,10 @@ async def streamed(parts: Generator[bytes, None, None]) -> AsyncIterator[bytes]:
 def _parts(job: Job, insight: Insight | None, form: Format) -> Generator[bytes, None, None]:
     if insight:
         columns, rows = as_table(unpack(insight.records))
-        yield from form.parts(columns, giving_way(rows))
+        yield from form.parts(columns, interruptible(rows))
     else:
         corpus = read_corpus(job)
-        output = Output(corpus, job.model_version)
-        yield from form.parts(output.columns, giving_way(output.rows(stored_blocks(job, corpus))))
+        output = Output(corpus, job.model_fields or _EVERY_FIELD, job.model_version)
+        yield from form.parts(
+            output.columns, interruptible(output.rows(stored_blocks(job, corpus)))
+        )

@@ -12,7 +12,7 @@ _PASTES_AT_ONCE = 50
 
 
 def delete_expired() -> None:
-    """In small transactions, so that nobody waits long for the database."""
+    """Delete what has expired, in small transactions, so that nobody waits for the database."""
     now = timezone.now()
     expired = Job.objects.filter(expires_at__lte=now).values_list("pk", flat=True)
     small = list(expired.exclude(kind=Job.Kind.TABLE))

@@ -17,19 +17,19 @@ from django.conf import settings
 from django.core.files import File
 
 from predictor import InputError
-from predictor.processes import start_module
-from predictor.tables.roles import Choices
-from predictor.threads import Priority, at_priority, give_way
+from predictor.runtime import start_module
+from predictor.tables import ColumnRoles
 from webapp.fair_use.clients import Client
-from webapp.jobs.parser import OUT_OF_MEMORY, OUT_OF_TIME, Answer, Request
+from webapp.jobs.parser_process import OUT_OF_MEMORY, OUT_OF_TIME, Answer, Request
 from webapp.queues import FILES, size_class
+from webapp.scheduling import NICENESS, let_others_pass
 
 Value = TypeVar("Value")
 
 _PROCESSES_A_CLASS = 2
 _PART_BYTES = 2**20
 _CLOCK_TIMES = 10
-"""On a busy machine, a parser may take this many times its processor time."""
+"""The multiple of its processor time that a parser may take on a busy machine."""
 
 _places = [asyncio.Semaphore(_PROCESSES_A_CLASS) for _ in FILES]
 _turns: WeakValueDictionary[tuple[int, str], asyncio.Lock] = WeakValueDictionary()
@@ -43,7 +43,7 @@ def caps(size: int) -> tuple[float, int]:
 
 @contextlib.asynccontextmanager
 async def parsed(
-    file: "File[bytes]", name: str, sheet: str | None, choices: Choices, client: Client
+    file: "File[bytes]", name: str, sheet: str | None, choices: ColumnRoles, client: Client
 ) -> AsyncIterator[tuple[Answer, AsyncIterator[bytes]]]:
     """What the parser found, and the file's text in parts. Leaving, or cancelling, kills it.
 
@@ -66,9 +66,9 @@ class _Parser:
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
         # openpyxl imports NumPy, whose threads would each reserve memory.
         alone = {"OPENBLAS_NUM_THREADS": "1"}
-        self._process: Any = start_module("webapp.jobs.parser", environment=alone, **pipes)
+        self._process: Any = start_module("webapp.jobs.parser_process", environment=alone, **pipes)
         with contextlib.suppress(psutil.Error):
-            low = psutil.BELOW_NORMAL_PRIORITY_CLASS if sys.platform == "win32" else 10
+            low = psutil.BELOW_NORMAL_PRIORITY_CLASS if sys.platform == "win32" else NICENESS
             psutil.Process(self._process.pid).nice(low)
 
     async def answer(self, file: IO[bytes]) -> Answer:
@@ -110,8 +110,7 @@ class _Parser:
         if len(part) < size:
             raise self._failure(self._process.wait())
         if size == _PART_BYTES:  # A small file does not wait.
-            with at_priority(Priority.BULK):
-                give_way()
+            let_others_pass()
         return part
 
     def _failure(self, status: int) -> Exception:

@@ -7,35 +7,41 @@ from dataclasses import fields
 from datetime import timedelta
 from itertools import accumulate, pairwise
 from operator import attrgetter
+from typing import NamedTuple
 
 from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
-from predictor import PREDICTORS, InputError
-from predictor.languages import language_code
-from predictor.models.base import Model, check_predictor
-from predictor.scoring import in_chunks, place_words, score_sentences
-from predictor.text.prepare import prepare_text
-from predictor.text.sentences import Sentence
-from predictor.threads import giving_way, going_first
+from predictor import InputError, Model, Options, Result
+from predictor.runtime import in_chunks, interruptible
+from predictor.text import Sentence, prepare_text
 from webapp.fair_use import quotas
 from webapp.fair_use.clients import Client
 from webapp.jobs import steps
+from webapp.metrics import WORDS
 from webapp.models import Job, Paste, Step, pack, unpack
-from webapp.monitoring import WORDS
 from webapp.queues import QUEUES, cost, paste_queue
+from webapp.scheduling import going_first
 
-STREAMED = (12, 400)
-"""The cost of the first and of each later chunk, where someone watches them arrive."""
-AT_ONCE = (600, 600)
-"""For a caller that waits for the whole. Still small enough for others to get their turn."""
+
+class ChunkSizes(NamedTuple):
+    """The cost of a paste's first chunk, and of each later one."""
+
+    first: int
+    later: int
+
+
+STREAMED = ChunkSizes(12, 400)
+"""The sizes where someone watches the chunks arrive."""
+AT_ONCE = ChunkSizes(600, 600)
+"""The sizes for a caller that waits for the whole. They still let others have their turn."""
 UNSHARED = timedelta(minutes=15)
 """How long a paste is kept unless a link to it is asked for."""
 
 _CHARACTERS_A_WORD = 6
 _HEAD_START_SECONDS = 0.005
-"""For sending the first chunk, before the next takes the interpreter and the cores."""
+"""A pause for sending the first chunk, before the next takes the interpreter and the cores."""
 _as_tuple = attrgetter(*(field.name for field in fields(Sentence)))
 
 
@@ -49,37 +55,43 @@ class TooLongError(InputError):
         )
 
 
-def new_paste(text: str, language: str | None, predictor: str | None) -> Job:
+def new_paste(text: str, options: Options) -> Job:
     """A checked job that is not saved yet. Its words are an estimate until it is planned."""
     if len(text) > settings.MAX_PASTE_CHARACTERS:
         raise TooLongError(len(text))
     words = len(text) // _CHARACTERS_A_WORD
-    return Job(
+    job = Job(
         kind=Job.Kind.PASTE,
-        chosen_language=language_code(language),
-        predictor=check_predictor(predictor or PREDICTORS[0]),
         total_words=words,
         size=_stored_bytes(text, words),
         expires_at=timezone.now() + UNSHARED,
     )
+    job.options = options
+    return job
+
+
+def submit(job: Job, text: str, client: Client, sizes: ChunkSizes = STREAMED) -> None:
+    """Queue a text to be scored in chunks of these sizes."""
+    start(job, text, client, pack(sizes))
 
 
 @transaction.atomic
-def submit(job: Job, text: str, client: Client, plan: object = STREAMED) -> None:
+def start(job: Job, text: str, client: Client, first_step_data: bytes) -> None:
+    """Admit, store and queue a job on a pasted text."""
     quotas.admit_paste(job, client)
-    steps.start(job, client, paste_queue(text), pack(plan))
+    steps.start(job, client, paste_queue(text), first_step_data)
     Paste.objects.create(job=job, text=pack(text))
 
 
 def waited_for(text: str) -> AbstractContextManager[None]:
-    """Marks a request's work on this paste, so that anything larger in its process gives way."""
+    """A context for a request's work on a paste, in which anything larger gives way."""
     return going_first(QUEUES[paste_queue(text)].priority)
 
 
 def plan(job: Job, step: Step, model: Model) -> None:
     """Deal the text out as chunks. Most texts are one or two, so those are scored here."""
     text = unpack(job.paste.text)
-    prepared = prepare_text(text, job.chosen_language)
+    prepared = prepare_text(text, job.options.language)
     first, later = unpack(step.data)
     opening = next(in_chunks(prepared.sentences, _cost, first, first))
     chunks = [opening, *in_chunks(prepared.sentences[len(opening) :], _cost, later, later)]
@@ -88,16 +100,14 @@ def plan(job: Job, step: Step, model: Model) -> None:
 
     word_cost = sum(map(_cost, prepared.sentences)) / len(prepared.spans)
 
-    def as_step(number: int, data: object, done: bool = False) -> Step:
+    def as_step(number: int, data: bytes, done: bool = False) -> Step:
         place = {"kind": Step.Kind.SCORE, "number": number + 1, "queue": step.queue}
-        return Step(job=job, **place, words=len(spans[number]), done=done, data=pack(data))
+        return Step(job=job, **place, words=len(spans[number]), done=done, data=data)
 
     @contextmanager
     def storing(number: int) -> Iterator[None]:
         """Score a chunk, and open the transaction that stores it."""
-        words = place_words(text, spans[number], score_sentences(model, chunks[number]))
-        WORDS.labels(job.predictor).inc(len(words))
-        scored = as_step(number, words, done=True)
+        scored = as_step(number, _scored(model, text, spans[number], chunks[number]), done=True)
         with steps.holding(
             step,
             language=prepared.language.code,
@@ -115,8 +125,8 @@ def plan(job: Job, step: Step, model: Model) -> None:
             pass
         time.sleep(_HEAD_START_SECONDS)
     queued = [
-        as_step(n, {"spans": spans[n], "sentences": list(map(_as_tuple, chunks[n]))})
-        for n in giving_way(range(last_here + 1, len(chunks)))
+        as_step(n, pack({"spans": spans[n], "sentences": list(map(_as_tuple, chunks[n]))}))
+        for n in interruptible(range(last_here + 1, len(chunks)))
     ]
     with storing(last_here):
         if queued:
@@ -126,11 +136,17 @@ def plan(job: Job, step: Step, model: Model) -> None:
 
 def score(job: Job, step: Step, model: Model) -> None:
     data = unpack(step.data)
-    scores = score_sentences(model, [Sentence(*values) for values in data["sentences"]])
-    words = place_words(unpack(job.paste.text), data["spans"], scores)
-    WORDS.labels(job.predictor).inc(len(words))
+    sentences = [Sentence(*values) for values in data["sentences"]]
+    result = _scored(model, unpack(job.paste.text), data["spans"], sentences)
     with steps.holding(step):
-        steps.finish(job, step, pack(words))
+        steps.finish(job, step, result)
+
+
+def _scored(model: Model, text: str, spans: list[tuple[int, int]], chunk: list[Sentence]) -> bytes:
+    """A chunk's result, as it is stored."""
+    result = Result.in_text(text, spans, chunk[0].language, model.score(chunk))
+    WORDS.labels(model.options.predictor).inc(len(spans))
+    return result.to_bytes()
 
 
 def _cost(sentence: Sentence) -> int:

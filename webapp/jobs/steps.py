@@ -10,12 +10,12 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 from kombu.exceptions import OperationalError
 
-from predictor.threads import give_way
+from predictor.runtime import checkpoint
 from webapp.celery import WORK, app
 from webapp.database import overwrite_deleted
 from webapp.fair_use.clients import Client
-from webapp.hints import send_hint
 from webapp.models import Job, Step, printable
+from webapp.notifications import notify
 
 logger = logging.getLogger(__name__)
 
@@ -33,7 +33,7 @@ def expiry(hours: int) -> datetime:
 
 
 def start(job: Job, client: Client, queue: str, data: bytes = b"") -> None:
-    """Call inside the transaction that makes the job ready."""
+    """Save and queue a job. Call inside the transaction that makes it ready."""
     job.state, job.started_at, job.queued_at = Job.State.RUNNING, timezone.now(), timezone.now()
     job.session, job.address = client.session, client.address
     job.save()
@@ -79,7 +79,7 @@ def claim(job: Job, queue: str, worker: str) -> Step | None:
 @contextlib.contextmanager
 def holding(step: Step, **changes: object) -> Iterator[None]:
     """A transaction that opens only while the step is still this worker's, and changes its job."""
-    give_way()  # Now, since the database will be locked.
+    checkpoint()  # Now, since the database will be locked.
     with transaction.atomic():
         mine = Step.objects.filter(pk=step.pk, attempts=step.attempts, done=False).exclude(
             worker=""
@@ -87,11 +87,11 @@ def holding(step: Step, **changes: object) -> Iterator[None]:
         if not _lock_running(step.job_id, **changes) or not mine.exists():
             raise StoppedError
         yield
-    send_hint(topic(step.job_id))
+    notify(topic(step.job_id))
 
 
 def add_steps(steps: list[Step]) -> None:
-    """Call while `holding`. A planner that starts again adds the same steps, to no effect."""
+    """Add steps to a job, while `holding`. Adding the same ones again has no effect."""
     job_id, queue = steps[0].job_id, steps[0].queue
     if not waiting(job_id, queue).exists():
         enqueue(job_id, queue)
@@ -99,7 +99,10 @@ def add_steps(steps: list[Step]) -> None:
 
 
 def finish(job: Job, step: Step, data: bytes = b"") -> None:
-    """Call while `holding`, whose lock keeps two last steps from each waiting for the other."""
+    """Mark a step as done, and the job if it was the last.
+
+    Call while `holding`, whose lock keeps two last steps from each waiting for the other.
+    """
     Step.objects.filter(pk=step.pk).update(done=True, data=data)
     this = Job.objects.filter(pk=job.pk)
     if step.words:
@@ -115,12 +118,12 @@ def finish(job: Job, step: Step, data: bytes = b"") -> None:
 
 def fail(job_id: int, fault: Job.Fault, message: str) -> None:
     _lock_running(job_id, state=Job.State.FAILED, fault=fault, error=printable(message))
-    send_hint(topic(job_id))
+    notify(topic(job_id))
 
 
 def cancel(job_id: int) -> None:
     _lock_running(job_id, state=Job.State.CANCELLED)
-    send_hint(topic(job_id))
+    notify(topic(job_id))
 
 
 def abandon(token: str) -> None:
@@ -138,7 +141,7 @@ def delete(*job_ids: int, at_once: bool = True) -> None:
             _lock_running(job_id)
         jobs.delete()
     for job_id in running:
-        send_hint(topic(job_id))
+        notify(topic(job_id))
     overwrite_deleted(at_once)
 
 

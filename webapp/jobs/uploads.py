@@ -14,20 +14,22 @@ from django.db.models import Sum
 from django.db.models.functions import Length
 from django.utils import timezone
 
-from predictor import PREDICTORS, InputError
-from predictor.languages import language_code
-from predictor.models.base import check_predictor
-from predictor.scoring import in_chunks
-from predictor.tables.passages import Corpus
-from predictor.tables.reading import Table, read_table
-from predictor.tables.results import Result, ScoredBlock
-from predictor.tables.roles import Choices, check_roles, chosen_names
-from predictor.tables.sources import BLOCK_BYTES
-from predictor.threads import giving_way
+from predictor import InputError, Options, Result
+from predictor.runtime import in_chunks, interruptible
+from predictor.tables import (
+    BLOCK_BYTES,
+    ColumnRoles,
+    Corpus,
+    ScoredBlock,
+    Table,
+    check_roles,
+    chosen_names,
+    read_table,
+)
 from webapp.database import UNREACHABLE, query
 from webapp.fair_use import quotas
 from webapp.fair_use.clients import Client
-from webapp.jobs import parser, parsing, steps
+from webapp.jobs import parser_process, parsing, steps
 from webapp.models import FilePart, Job, Step, Upload, pack, printable, unpack
 from webapp.queues import FILES, size_class
 
@@ -42,7 +44,7 @@ async def stored(
     file: "UploadedFile[bytes]",
     client: Client,
     sheet: str | None = None,
-    choices: Choices | None = None,
+    choices: ColumnRoles | None = None,
 ) -> AsyncIterator[Job]:
     """A draft job with guessed roles. If the block fails, or the client leaves, nothing is kept."""
     name, choices = printable(file.name or "upload"), choices or {}
@@ -69,14 +71,16 @@ def _discard(job: Job) -> None:
 
 @transaction.atomic
 def _add_part(job: Job, data: bytes) -> None:
-    """A transaction for each part, so that a large file does not lock others out."""
+    """Store a part of a file in a transaction of its own, so that others are not locked out."""
     job.expires_at = timezone.now() + _UNFINISHED
     job.save(force_update=bool(job.pk))
     job.parts.create(number=job.parts.count(), data=data)
 
 
 @transaction.atomic
-def _complete(job: Job, name: str, answer: parser.Answer, expected_names: list[str]) -> None:
+def _complete(
+    job: Job, name: str, answer: parser_process.Answer, expected_names: list[str]
+) -> None:
     job.expires_at = steps.expiry(settings.KEEP_UPLOAD_HOURS)
     job.save(force_update=True)
     packed = {"preview": pack(answer.preview), "expected_names": pack(expected_names)}
@@ -84,21 +88,18 @@ def _complete(job: Job, name: str, answer: parser.Answer, expected_names: list[s
 
 
 @transaction.atomic
-def start(
-    job: Job, client: Client, roles: Sequence[str], language: str | None, predictor: str | None
-) -> None:
+def start(job: Job, client: Client, roles: Sequence[str], options: Options) -> None:
     """Start a draft, or start an ended job afresh with other choices."""
     upload = job.upload
     check_roles(Table(upload.name, unpack(upload.preview)[0]), roles)
-    job.chosen_language = language_code(language)
-    job.predictor = check_predictor(predictor or PREDICTORS[0])
+    job.options = options
     quotas.admit_work(job, client)
     if not Job.objects.filter(pk=job.pk).exclude(state=Job.State.RUNNING).update(error=""):
         raise InputError("This job is already running. Cancel it first.")
     for earlier in (job.steps, job.texts, job.insights):
         earlier.all().delete()
     job.fault = job.error = job.model_version = ""
-    job.word_cost = 1
+    job.model_fields, job.model_tiers, job.word_cost = [], {}, 1
     # Estimates, which count towards the client's share until the file has been read.
     size = file_bytes(job)
     job.done_words, job.total_words = (
@@ -122,10 +123,10 @@ def read_corpus(job: Job) -> Corpus:
     if not parts:
         raise steps.StoppedError
     table = read_table(partial(_file_blocks, parts), upload.name, unpack(upload.expected_names))
-    patient = replace(table, rows=lambda: giving_way(table.rows()))
+    patient = replace(table, rows=lambda: interruptible(table.rows()))
     planned = job.steps.filter(kind=Step.Kind.PLAN, done=True).first()
     last_rows = unpack(planned.data) if planned and planned.data else None
-    return Corpus(patient, upload.roles, job.chosen_language, settings.UPLOAD_LIMITS, last_rows)
+    return Corpus(patient, upload.roles, job.options, settings.UPLOAD_LIMITS, last_rows)
 
 
 def stored_blocks(job: Job, corpus: Corpus) -> Iterator[ScoredBlock]:
@@ -136,8 +137,8 @@ def stored_blocks(job: Job, corpus: Corpus) -> Iterator[ScoredBlock]:
         results = {}
         for first in range(0, len(digests), _DIGESTS_A_QUERY):
             texts = job.texts.filter(digest__in=digests[first : first + _DIGESTS_A_QUERY])
-            for digest, data in giving_way(texts.values_list("digest", "result")):
-                results[digest] = Result.from_bytes(bytes(data))
+            for digest, data in interruptible(texts.values_list("digest", "result")):
+                results[digest] = Result.from_bytes(data)
         if not this_run.exists():
             raise steps.StoppedError
         for block in blocks:
@@ -149,5 +150,5 @@ def _file_blocks(parts: list[int]) -> Iterator[bytes]:
         data = FilePart.objects.filter(pk=pk).values_list("data", flat=True).first()
         if data is None:
             raise steps.StoppedError
-        for start in giving_way(range(0, len(data), BLOCK_BYTES)):
+        for start in interruptible(range(0, len(data), BLOCK_BYTES)):
             yield bytes(data[start : start + BLOCK_BYTES])

@@ -8,15 +8,15 @@ from typing import Any
 
 from django.conf import settings
 
-from predictor.threads import Priority, going_first
 from webapp.fair_use.clients import COOKIE, Scope, headers_of, identify, new_cookie
 from webapp.fair_use.shares import BusyError, Open, Rate
 from webapp.jobs.pastes import TooLongError
 from webapp.jobs.steps import StoppedError
-from webapp.monitoring import RESPONSES, SOCKETS
+from webapp.metrics import RESPONSES, SOCKETS
 from webapp.queues import SHORT_PASTE_CHARACTERS
+from webapp.scheduling import Priority, going_first
+from webapp.views.error_responses import ErrorResponse, error_response
 from webapp.views.guards import PRIVATE_HEADERS
-from webapp.views.refusals import Refusal, refusal_for
 
 _UPLOAD_PATHS = ("/upload", "/api/v1/jobs")
 _FORM_BYTES = 100_000
@@ -49,7 +49,7 @@ class Gate:
                 for kind in self._kinds(scope):
                     held.enter_context(kind.held(client))
             except BusyError as error:
-                await _refuse(scope, send, refusal_for(error))
+                await _refuse(scope, send, error_response(error))
                 return
             self._rate.count(client)
             if scope["type"] == "websocket":
@@ -84,7 +84,7 @@ class Gate:
                 async with asyncio.timeout(_STALL_SECONDS if arriving else None):
                     event = await receive()
             except TimeoutError:
-                await _refuse(scope, send, Refusal(408, "The request stopped arriving."))
+                await _refuse(scope, send, ErrorResponse(408, "The request stopped arriving."))
                 return {"type": "http.disconnect"}
             if arriving and not event.get("more_body") and _is_short_post(scope):
                 # From here, or Django's own steps would each wait for the threads of large jobs.
@@ -92,11 +92,11 @@ class Gate:
             allowed, arriving = allowed - len(event.get("body", b"")), event.get("more_body", False)
             if allowed >= 0:
                 return event
-            await _refuse(scope, send, Refusal(413, message))
+            await _refuse(scope, send, ErrorResponse(413, message))
             return {"type": "http.disconnect"}
 
         if int(headers_of(scope).get("content-length", 0)) > allowed:
-            await _refuse(scope, send, Refusal(413, message))
+            await _refuse(scope, send, ErrorResponse(413, message))
             return
         try:
             await self._application(scope, counted, send)
@@ -105,11 +105,11 @@ class Gate:
         except OSError as error:  # No room to spool the body.
             if not arriving:
                 raise
-            await _refuse(scope, send, refusal_for(error))
+            await _refuse(scope, send, error_response(error))
 
 
 def _replying(scope: Scope, new_session: bool, send: Any) -> Any:
-    """Counts the response, and starts a session for a browser that opens a page without one."""
+    """A `send` that counts the response, and starts a session for a browser without one."""
 
     async def reply(event: dict[str, Any]) -> None:
         if event["type"] == "http.response.start":
@@ -130,7 +130,10 @@ def _is_short_post(scope: Scope) -> bool:
 
 
 def _opens_a_page(scope: Scope) -> bool:
-    """Another site's post or frame comes without the cookie too, and must not replace it."""
+    """Whether a browser is opening one of our pages.
+
+    Another site's post or frame comes without the cookie too, and must not replace it.
+    """
     headers = headers_of(scope)
     return (
         scope.get("method") == "GET"
@@ -140,11 +143,11 @@ def _opens_a_page(scope: Scope) -> bool:
     )
 
 
-async def _refuse(scope: Scope, send: Any, refusal: Refusal) -> None:
+async def _refuse(scope: Scope, send: Any, error: ErrorResponse) -> None:
     if scope["type"] == "websocket":  # The page polls instead.
         await send({"type": "websocket.close", "code": _TRY_AGAIN_LATER})
         return
-    response = refusal.response(scope["path"], headers_of(scope))
+    response = error.response(scope["path"], headers_of(scope))
     headers = [(k.encode(), v.encode()) for k, v in (*response.items(), *PRIVATE_HEADERS.items())]
-    await send({"type": "http.response.start", "status": refusal.status, "headers": headers})
+    await send({"type": "http.response.start", "status": error.status, "headers": headers})
     await send({"type": "http.response.body", "body": response.content})

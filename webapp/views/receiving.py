@@ -6,13 +6,13 @@ from typing import Any
 from django.core.files.uploadedfile import UploadedFile
 from django.core.files.uploadhandler import FileUploadHandler
 
-from predictor.threads import Priority, at_priority, give_way
+from webapp.scheduling import let_others_pass
 
 _SMALL_BYTES = 2**20
 
 
 class UnnamedFileUploadHandler(FileUploadHandler):
-    """Keeps the upload in a file without a name. Django's own would outlive a killed process."""
+    """An upload handler whose file has no name. Django's own would outlive a killed process."""
 
     def new_file(self, *arguments: Any, **more: Any) -> None:
         super().new_file(*arguments, **more)
@@ -20,8 +20,7 @@ class UnnamedFileUploadHandler(FileUploadHandler):
 
     def receive_data_chunk(self, raw_data: bytes, start: int) -> None:
         if start > _SMALL_BYTES:
-            with at_priority(Priority.BULK):
-                give_way()
+            let_others_pass()
         self.file.write(raw_data)
 
     def file_complete(self, file_size: int) -> "UploadedFile[bytes]":

@@ -1,69 +1,38 @@
-"""Scores a text for a page that is drawn on the server."""
+"""Scores a form's text for a page that is drawn on the server."""
 
-import re
-from dataclasses import dataclass
+from dataclasses import replace
 
-from django.http import QueryDict
-
-from predictor import PREDICTORS, DwellmapError
+from predictor import DwellmapError, Options
+from predictor.heatmap import DEFAULT_SCALE
 from webapp.database import query
-from webapp.display.results import Shown
-from webapp.display.scales import DEFAULT_MEASURE, SCALES
+from webapp.display.scored_text import ScoredText
 from webapp.fair_use.clients import OWNER, Client
-from webapp.jobs import pastes
-from webapp.jobs.answers import answer
+from webapp.jobs.answers import score_text
 from webapp.jobs.availability import availability
-from webapp.jobs.updates import Update
-from webapp.models import Job, printable
+from webapp.jobs.pastes import TooLongError
+from webapp.views.forms import TextForm
 
-_remembered: dict["Choice", Update] = {}
-
-
-@dataclass(frozen=True)
-class Choice:
-    """A form's text and how to score it."""
-
-    text: str
-    language: str = ""
-    predictor: str = PREDICTORS[0]
-
-    @classmethod
-    def posted(cls, form: QueryDict, suffix: str = "") -> "Choice":
-        text, language, predictor = (form.get(n + suffix, "") for n in cls.__match_args__)
-        # As the text box holds it: browsers send each of its line breaks as CR LF.
-        return cls(re.sub("\r\n?", "\n", printable(text)), language, predictor or PREDICTORS[0])
-
-    @property
-    def typed(self) -> str:
-        return printable(self.text)
-
-    def job(self) -> Job:
-        return pastes.new_paste(self.text, self.language, self.predictor)
+_remembered: dict[tuple[str, Options], ScoredText] = {}
 
 
-def chosen_measure(form: QueryDict) -> str:
-    measure = form.get("measure", "")
-    return measure if measure in SCALES else DEFAULT_MEASURE
+async def score_form(
+    form: TextForm, client: Client, scale: str = DEFAULT_SCALE, limit: int | None = None
+) -> ScoredText:
+    text, options = form.request()
+    if limit and len(text) > limit:
+        raise TooLongError(len(text), limit)
+    return ScoredText(text, *await score_text(text, options, client, stand_in=True), scale)
 
 
-async def scored(
-    choice: Choice, client: Client, measure: str = DEFAULT_MEASURE, limit: int | None = None
-) -> Shown:
-    if limit and len(choice.text) > limit:
-        raise pastes.TooLongError(len(choice.text), limit)
-    return Shown(
-        choice.text, await answer(choice.job(), choice.text, client, stand_in=True), measure
-    )
-
-
-async def scored_example(choice: Choice, measure: str = DEFAULT_MEASURE) -> Shown | None:
+async def score_example(form: TextForm, scale: str = DEFAULT_SCALE) -> ScoredText | None:
     """One of the site's own texts, scored once for each model. None until a model is ready."""
-    report = await query(availability, choice.predictor)
+    _, options = key = form.request()
+    report = await query(availability, options.predictor)
     if report["state"] != "ready":
         return None
-    if _remembered.get(choice, {}).get("model") != report["version"]:
+    if key not in _remembered or _remembered[key].update["model"] != report["version"]:
         try:
-            _remembered[choice] = (await scored(choice, OWNER)).update
+            _remembered[key] = await score_form(form, OWNER)
         except DwellmapError:
             return None
-    return Shown(choice.text, _remembered[choice], measure)
+    return replace(_remembered[key], scale=scale)

@@ -5,21 +5,22 @@ import json
 import logging
 from collections.abc import AsyncGenerator
 from contextlib import aclosing, suppress
-from urllib.parse import parse_qs
 
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
-from django.http import Http404
+from django.core.exceptions import SuspiciousOperation
+from django.http import Http404, QueryDict
 from django.http.request import split_domain_port, validate_host
 
-from webapp.classroom.rooms import find_own, lectures
+from webapp.classroom.rooms import lectures
 from webapp.classroom.state import watch_room
 from webapp.database import UNREACHABLE, query
-from webapp.display.results import page_update
+from webapp.display.scored_text import page_update
 from webapp.fair_use.clients import COOKIE, headers_of
 from webapp.jobs.updates import watch
-from webapp.views.endpoints import find_job, whole_number
+from webapp.views.forms import ResumeForm
 from webapp.views.guards import same_origin
+from webapp.views.lookups import find_job, find_room
 
 logger = logging.getLogger(__name__)
 
@@ -28,7 +29,7 @@ _POLICY_VIOLATION = 1008
 
 
 class Socket(AsyncWebsocketConsumer):
-    """As it stands, it has nothing to send and refuses everyone."""
+    """The base of the sockets. On its own it has nothing to send, and refuses everyone."""
 
     channel_layer_alias = None  # What is watched subscribes for itself.
     _streaming: asyncio.Task[None] | None = None
@@ -44,7 +45,7 @@ class Socket(AsyncWebsocketConsumer):
             if not known_host or not same_origin(headers.get("origin"), host):
                 raise Http404
             messages = await self.messages(**self.scope["url_route"]["kwargs"])
-        except (Http404, *UNREACHABLE):
+        except (Http404, SuspiciousOperation, *UNREACHABLE):
             await self.close()
             return
         await self.accept()
@@ -78,24 +79,22 @@ class Socket(AsyncWebsocketConsumer):
 
 
 class JobSocket(Socket):
-    """`?after=N` resumes after chunk N."""
+    """A job's updates. `?after=N` resumes after chunk N."""
 
     async def messages(self, **route: str) -> Messages:
         job = await query(find_job, route["token"])
-        asked = parse_qs(self.scope["query_string"].decode("latin-1"))
+        asked = ResumeForm(QueryDict(self.scope["query_string"]))
 
         async def encoded(after: int) -> Messages:
             async with aclosing(watch(job.pk, after, page_update)) as updates:
                 async for update in updates:
                     yield json.dumps(update, separators=(",", ":"))
 
-        return encoded(whole_number(asked.get("after", [""])[0]))
+        return encoded(asked.lenient("after"))
 
 
 class RoomSocket(Socket):
     async def messages(self, **route: str) -> Messages:
         client = self.scope[COOKIE]
-        room = await query(find_own, route["code"], client)
-        if room is None:
-            raise Http404
+        room = await query(find_room, route["code"], client)
         return watch_room(room.pk, lectures(client, room))

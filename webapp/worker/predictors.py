@@ -5,16 +5,13 @@ import logging
 import threading
 import time
 from collections.abc import Callable
+from typing import cast
 
 from django.conf import settings
 
-from predictor import PREDICTORS, ModelUnavailableError
-from predictor.models.backbone import Backbone
-from predictor.models.base import Model, load_model, model_folder
-from predictor.models.folder import Manifest, read_manifest
-from predictor.models.gpu import has_gpu
-from predictor.scoring import score_sentences
-from predictor.text.prepare import prepare_text
+from predictor import PREDICTORS, Model, ModelUnavailableError, Options
+from predictor.models import Manifest, load_model, loading_state, read_manifest
+from predictor.text import prepare_text
 from webapp.jobs.availability import Availability
 
 logger = logging.getLogger(__name__)
@@ -29,6 +26,7 @@ class Slot:
 
     def __init__(self, name: str) -> None:
         self.name = name
+        self._options = Options(predictor=name, model=settings.MODEL_DIR)
         self.model: Model | None = None
         self._manifest: Manifest | None = None
         self._failure = ""
@@ -38,33 +36,25 @@ class Slot:
             return {"state": "ready", "version": self.model.version}
         if self._failure:
             return {"state": "unavailable", "reason": self._failure}
-        if self._manifest and "backbone" in self._manifest.settings:
-            from predictor.models.adapter import is_compiled
-
-            backbone = Backbone(**self._manifest.settings["backbone"])
-            if not is_compiled(self._manifest):
-                if not backbone.on_disk():
-                    return {"state": "downloading", "progress": round(backbone.progress(), 3)}
-                if not has_gpu():
-                    return {"state": "compiling"}
-        return {"state": "loading"}
+        state = loading_state(self._manifest) if self._manifest else {"state": "loading"}
+        return cast(Availability, state)
 
     def look(self) -> bool:
         """Find out, without loading anything, whether the model exists."""
         try:
-            self._manifest = read_manifest(model_folder(self.name, settings.MODEL_DIR))
+            self._manifest = read_manifest(self._options.folder)
         except ModelUnavailableError as error:
             logger.warning("%s", error)
             self._failure = f"This site has no usable {self.name} model."
         return not self._failure
 
     def load(self, changed: Callable[[], None]) -> None:
-        """Keep trying, as the network may come back."""
+        """Load the model, and keep trying if that fails, as the network may come back."""
         while not self.model:
             try:
                 self._failure = ""
-                model = load_model(self.name, settings.MODEL_DIR)
-                list(score_sentences(model, prepare_text(_WARM_UP, "en").sentences))
+                model = load_model(self._options)
+                model.predict(_WARM_UP, "en")
                 self.model = model
                 logger.info("%s is ready", model.version)
             except ModelUnavailableError as error:
@@ -76,7 +66,7 @@ class Slot:
             changed()
             time.sleep(0 if self.model else _RETRY_SECONDS)
         time.sleep(0.5)  # Whoever was waiting for the model goes first.
-        self.model.score(prepare_text(_OTHER_TRANSCRIBER, "es").sentences)
+        self.model.predict(_OTHER_TRANSCRIBER, "es")
         gc.freeze()  # Later collections need not walk through all that was loaded.
 
 

@@ -10,49 +10,52 @@ from functools import partial
 
 from django.db.models import Q
 
-from predictor import InputError
-from predictor.models.base import Model
-from predictor.threads import at_priority, give_way
+from predictor import InputError, Model
+from predictor.runtime import checkpoint
 from webapp.celery import WORK, app
-from webapp.chores import safely
 from webapp.database import UNREACHABLE, is_disk_full
 from webapp.fair_use.quotas import DISK_FULL
-from webapp.jobs import pastes, reasons, steps, tables
+from webapp.jobs import explanations, pastes, steps, table_steps
 from webapp.jobs.availability import reports
+from webapp.metrics import STEP_SECONDS
 from webapp.models import Job, Step
-from webapp.monitoring import STEP_SECONDS
+from webapp.periodic_tasks import safely
 from webapp.queues import FILES, QUEUES
+from webapp.scheduling import at_priority
 from webapp.worker.predictors import SLOTS
 
 logger = logging.getLogger(__name__)
 
 NAME = secrets.token_hex(8)
-"""This process, among the workers."""
+"""The name of this process among the workers."""
 
 IN_HAND: dict[int, threading.Event] = {}
 """The steps that this process is working on, each with the event that cancels it."""
 CLAIMING = threading.Lock()
-"""Held from claiming a step until it is in IN_HAND."""
+"""The lock that is held from claiming a step until it is in IN_HAND."""
 
 MAX_ATTEMPTS = 5
 _BROKEN = "Something went wrong on our side while scoring this. Nothing partial is offered."
 _SCORERS: dict[tuple[str, str], Callable[[Job, Step, Model], None]] = {
     (Job.Kind.PASTE, Step.Kind.PLAN): pastes.plan,
     (Job.Kind.PASTE, Step.Kind.SCORE): pastes.score,
-    (Job.Kind.WHY, Step.Kind.PLAN): reasons.plan,
-    (Job.Kind.TABLE, Step.Kind.SCORE): tables.score,
+    (Job.Kind.WHY, Step.Kind.PLAN): explanations.explain,
+    (Job.Kind.TABLE, Step.Kind.SCORE): table_steps.score,
 }
 _READERS: dict[str, Callable[[Job, Step], None]] = {
-    Step.Kind.PLAN: tables.plan,
-    Step.Kind.SUMMARISE: tables.summarise,
+    Step.Kind.PLAN: table_steps.plan,
+    Step.Kind.SUMMARISE: table_steps.summarise,
 }
 
 
 @app.task(name=WORK)
 def work(job_id: int, queue: str) -> None:
-    """If the database goes away meanwhile, the sweep frees the step and queues it again."""
+    """Do a job's next step in a queue.
+
+    If the database goes away meanwhile, the sweep frees the step and queues it again.
+    """
     with at_priority(QUEUES[queue].priority, cancelled := threading.Event()):
-        give_way()
+        checkpoint()
         safely(partial(_work, job_id, queue, cancelled))
 
 
@@ -101,23 +104,24 @@ def _attempt(job: Job, step: Step, model: Model | None) -> None:
 
 
 def _still_wanted(step: Step) -> bool:
-    """False if its job was deleted or started afresh meanwhile."""
+    """Whether a step's job has been neither deleted nor started afresh meanwhile."""
     return Step.objects.filter(pk=step.pk).exists()
 
 
 def _model_for(job: Job, queue: str) -> Model | None:
     """This worker's model, if it may score the job. One job never mixes model versions."""
-    model = SLOTS[job.predictor].model
+    model = SLOTS[job.options.predictor].model
     if model:
         version = model.version
         usable = Job.objects.filter(Q(model_version="") | Q(model_version=version), pk=job.pk)
-        if job.model_version == version or usable.update(model_version=version):
+        described = {"model_fields": model.fields, "model_tiers": model.tiers}
+        if job.model_version == version or usable.update(model_version=version, **described):
             return model
         if not (now := Job.objects.filter(pk=job.pk).first()):  # Deleted meanwhile.
             return None
         job = now
 
-    others = reports(job.predictor)
+    others = reports(job.options.predictor)
     if any(r["state"] == "ready" and job.model_version in ("", r["version"]) for r in others):
         time.sleep(0.05)  # Let a worker that can do it take the message.
         steps.enqueue(job.pk, queue)

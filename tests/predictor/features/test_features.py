@@ -5,12 +5,12 @@ import pytest
 import wordfreq
 
 from predictor import LANGUAGES
-from predictor.features.frequency import frequency_list
 from predictor.features.ipa import transcribe
 from predictor.features.lexical import look_up
 from predictor.features.matrix import FEATURES, feature_matrix
 from predictor.features.norms import norms
 from predictor.features.sounds import SOUND_FEATURES, sound_features
+from predictor.text.frequency import frequency_list
 from predictor.text.prepare import prepare_text
 
 
@@ -65,7 +65,9 @@ def test_norms_carry_over_to_other_languages(code, concrete, abstract):
 
 
 def test_context_columns():
-    matrix = feature_matrix(prepare_text("Dogs bark loudly. Dogs do.", "en").sentences)
+    matrix = feature_matrix(
+        prepare_text("Dogs bark loudly. Dogs do.", "en").sentences, list(FEATURES)
+    )
     column = dict(zip(FEATURES, matrix.T.tolist(), strict=True))
     assert column["width-1"] == [0, 4, 4, 0, 4]
     assert column["width+1"] == [4, 7, 0, 3, 0]

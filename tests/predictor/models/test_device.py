@@ -5,12 +5,11 @@ from types import SimpleNamespace
 import pytest
 import torch
 
-from predictor import ModelUnavailableError
+from predictor import ModelUnavailableError, Options, load
 from predictor.models import adapter, device, gpu
-from predictor.models.base import load_model
-from predictor.models.folder import SHIPPED
-from predictor.tables import helpers
+from predictor.tables import process_pool
 from predictor.text.prepare import prepare_text
+from tests.support.texts import scores
 
 TEXT = prepare_text("Dogs bark at night.", "en").sentences
 NO_KERNEL = "CUDA error: no kernel image is available for execution on the device"
@@ -64,27 +63,29 @@ def test_a_card_too_full_to_load_on_is_left_and_named(card, backbone, caplog, mo
         return move(module, *place, **more)
 
     monkeypatch.setattr(torch.nn.Module, "to", to)
-    model = adapter.Predictor(SHIPPED / "adapter", exact)
+    model = adapter.Predictor(Options(exact=exact))
     assert "the CPU does the work: CUDA out of memory." in caplog.text
     monkeypatch.setenv("DWELLMAP_DEVICE", "cpu")
-    on_cpu = adapter.Predictor(SHIPPED / "adapter", exact)
+    on_cpu = adapter.Predictor(Options(exact=exact))
     assert (model.version, model.free_gpu_bytes()) == (on_cpu.version, None)
-    assert (model.score(TEXT) == on_cpu.score(TEXT)).all()
+    assert (scores(model, TEXT) == scores(on_cpu, TEXT)).all()
 
 
 @pytest.mark.parametrize(("free_gb", "processes"), [(0.5, 1), (7, 3), (70, 8)])
 def test_the_process_pool_fits_the_card(monkeypatch, free_gb, processes):
-    monkeypatch.setattr(helpers, "thread_count", lambda: 32)
-    monkeypatch.setattr(helpers.psutil, "virtual_memory", lambda: SimpleNamespace(available=10**12))
-    model = SimpleNamespace(folder=SHIPPED / "adapter", free_gpu_bytes=lambda: int(free_gb * 1e9))
-    assert helpers.useful_processes(5_000_000, model) == processes
+    monkeypatch.setattr(process_pool, "thread_count", lambda: 32)
+    monkeypatch.setattr(
+        process_pool.psutil, "virtual_memory", lambda: SimpleNamespace(available=10**12)
+    )
+    model = SimpleNamespace(options=Options(), free_gpu_bytes=lambda: int(free_gb * 1e9))
+    assert process_pool.useful_processes(5_000_000, model) == processes
 
 
 def test_attention_never_runs_through_cudnn(backbone):
-    model, allowed = load_model("adapter", exact=True), []
+    model, allowed = load("adapter", exact=True), []
     with model.network.encoder.model.encoder.register_forward_hook(
         lambda *_: allowed.append(torch.backends.cuda.cudnn_sdp_enabled())
     ):
-        model.score(TEXT)
+        scores(model, TEXT)
     assert allowed == [False]
     assert torch.backends.cuda.cudnn_sdp_enabled()

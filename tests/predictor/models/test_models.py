@@ -5,14 +5,13 @@ import numpy as np
 import pytest
 from sklearn.ensemble import RandomForestRegressor
 
-from predictor import ModelUnavailableError, predict
+from predictor import ModelUnavailableError, Options, load, predict
+from predictor.measures import CORE_MEASURES, by_name, link, unlink
 from predictor.models import adapter
-from predictor.models.base import load_model
-from predictor.models.folder import SHIPPED
-from predictor.models.measures import FFD, TRT, link, unlink
+from predictor.options import SHIPPED
 from predictor.text.prepare import prepare_text
 from predictor.training.effects import measure_effects
-from predictor.training.forest import as_arrays
+from predictor.training.forest_learner import as_arrays
 
 
 @pytest.mark.parametrize("leaf_words", [3, 500])
@@ -24,24 +23,24 @@ def test_stored_trees_predict_as_scikit_learn_does(leaf_words):
 
 
 def test_the_link_is_undone_and_ffd_never_exceeds_trt():
-    values = np.array([[200.0, 60, 300, 150, 0.7]])
-    np.testing.assert_allclose(unlink(link(values)), values)
-    impossible = unlink(link(np.array([[400.0, 60, 300, 150, 0.7]])))
-    assert impossible[0, FFD] == impossible[0, TRT]
+    values = by_name(CORE_MEASURES, np.array([[200.0, 60, 300, 150, 0.7]]))
+    np.testing.assert_allclose([*unlink(link(values)).values()], [*values.values()])
+    impossible = unlink(link(values | {"ffd_ms": np.array([400.0])}))
+    assert impossible["ffd_ms"] == impossible["trt_ms"]
 
 
 def test_rare_and_long_words_read_slower(each_predictor):
-    effects = measure_effects(load_model(each_predictor)).set_index("effect")
+    effects = measure_effects(load(each_predictor)).set_index("effect")
     for name in ("frequency", "length"):
         assert effects.slower[name] >= 0.9 * effects.pairs[name]
 
 
 def test_the_shipped_adapter_is_active(backbone):
-    model = adapter.Predictor(SHIPPED / "adapter", exact=True)
+    model = adapter.Predictor(Options(exact=True))
     text = prepare_text("Dogs bark at night.").sentences
-    trained = model.shapes(text)
+    trained = model.normalised(text)["trt_ms"]
     model.network.encoder.use_adapters(None)
-    assert np.abs(model.shapes(text) - trained).max() > 1e-3
+    assert np.abs(model.normalised(text)["trt_ms"] - trained).max() > 1e-3
 
 
 def test_the_weights_are_small_and_hold_no_code():

@@ -2,11 +2,11 @@ import shutil
 
 import pytest
 
-from predictor import DwellmapError, predict
+from predictor import DwellmapError, load, predict
 from predictor.models import version
-from predictor.models.base import load_model
-from predictor.models.folder import SHIPPED, read_manifest
-from predictor.tables import helpers
+from predictor.models.folder import read_manifest
+from predictor.options import SHIPPED
+from predictor.tables import process_pool
 
 
 @pytest.fixture
@@ -60,7 +60,7 @@ def test_a_result_names_its_precision(backbone):
 
 
 def test_a_scoring_process_refuses_any_model_but_the_one_named():
-    model = load_model("forest")
-    assert helpers._same_model(model.folder, False, model.version) is model
+    model = load("forest")
+    assert process_pool._same_model(model.options, model.version) is model
     with pytest.raises(DwellmapError, match="not forest-earlier"):
-        helpers._same_model(model.folder, False, "forest-earlier")
+        process_pool._same_model(model.options, "forest-earlier")

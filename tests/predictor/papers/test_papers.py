@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 from predictor.models.encoder import LANGUAGE, TASK, Encoder
-from predictor.papers import danish, ipa, run, setups
-from predictor.papers.task import Split
+from predictor.papers import danish, ipa_systems, reproduction, setups
+from predictor.papers.shared_task import Split
 from predictor.training.corpora import TASK_LABELS
 from tests.support import tiny
 
@@ -50,7 +50,7 @@ def papers(data, tmp_path, tiny_backbone, monkeypatch):
             route = danish.ROUTES[name]
             route = replace(route, setup=replace(route.setup, backbone=tiny_backbone), **changes)
             monkeypatch.setitem(danish.ROUTES, name, route)
-        return dict(run.Reproduction(data, tmp_path).run([name]))
+        return dict(reproduction.Reproduction(data, tmp_path).run([name]))
 
     return tables
 
@@ -127,7 +127,7 @@ def test_each_route_to_danish_runs_through_a_translator(papers, name, tmp_path_f
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 def test_the_ipa_models_have_fourteen_features_and_four_learners(papers, monkeypatch):
-    monkeypatch.setattr(ipa, "FOLDS", 2)
+    monkeypatch.setattr(ipa_systems, "FOLDS", 2)
     tables = papers("ipa")
     assert len(tables["ipa-correlations"]) == 14 + 1
     forest = tables["ipa-cross-validation"].query("learner == 'forest'").set_index("ffd_feature")

@@ -7,13 +7,12 @@ from pathlib import Path
 
 import pytest
 
-from predictor import predict
-from predictor.models.base import load_model
-from predictor.tables import results
+from predictor import Options, load, predict
+from predictor.tables import table_scoring
 from predictor.tables.insights import Insights
 from predictor.tables.output import Output
 from predictor.tables.passages import Corpus
-from predictor.tables.reading import Table
+from predictor.tables.table import Table
 from tests.support.texts import SENTENCES, assert_same, numbers, sentences
 
 TEXT = "The old dog barked at the moon. Nobody in the house woke up."
@@ -55,8 +54,10 @@ def test_two_rows_for_one_word_are_one_position(score):
 
 def test_an_interest_area_report_scores_each_text_once(score, monkeypatch):
     scored_texts = []
-    prepare = results.prepare_words
-    monkeypatch.setattr(results, "prepare_words", lambda *a: scored_texts.append(a) or prepare(*a))
+    prepare = table_scoring.prepare_words
+    monkeypatch.setattr(
+        table_scoring, "prepare_words", lambda *a: scored_texts.append(a) or prepare(*a)
+    )
     lines = [
         f"p{reader}\t{reader % 3}\t{n}\t{word}\t{'.' if n == 1 else 300}\n"
         for reader in range(100)
@@ -196,14 +197,19 @@ def test_regions_cost_calls_in_proportion_to_their_number():
     def calls(regions):
         table = Table("t", ["text"], lambda: iter([(1, ["|".join(["the dog"] * regions)])]))
         with cProfile.Profile() as profile:
-            corpus = Corpus(table, ["text"], "en")
-            scored = results.score_corpus(partial(results.score_passages, model), corpus)
+            corpus = Corpus(table, ["text"], Options("en"))
+            scored = table_scoring.score_corpus(
+                partial(table_scoring.score_passages, model), corpus
+            )
             insights = Insights(corpus)
-            assert len(list(Output(corpus, "").rows(insights.watch(scored)))) == 2 * regions
+            assert (
+                len(list(Output(corpus, model.fields, "").rows(insights.watch(scored))))
+                == 2 * regions
+            )
             insights.tables()
         return pstats.Stats(profile).total_calls
 
-    model = load_model("forest")
+    model = load("forest")
     calls(10)
     assert calls(2000) < 11 * calls(200)
 

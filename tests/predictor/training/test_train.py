@@ -2,19 +2,18 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from predictor import PREDICTORS, InputError, predict
-from predictor.models.base import load_model
+from predictor import PREDICTORS, InputError, Options, load, predict
 from predictor.models.card import model_card
-from predictor.training import adapter, evaluation
+from predictor.training import adapter_learner, evaluation
 from predictor.training.corpora import load_dataset
-from predictor.training.norms import estimate_norms
+from predictor.training.norm_estimation import estimate_norms
 from tests.support import tiny
 from tests.support.texts import SENTENCES, WORDS, numbers
 
 
 @pytest.fixture(autouse=True)
 def _small_backbone(tiny_backbone, monkeypatch):
-    monkeypatch.setattr(adapter, "BACKBONE", tiny_backbone)
+    monkeypatch.setattr(adapter_learner, "BACKBONE", tiny_backbone)
 
 
 @pytest.fixture
@@ -34,16 +33,17 @@ def trained(command, write, tmp_path):
 @pytest.mark.parametrize("predictor", PREDICTORS)
 def test_a_trained_model_learns_its_data_and_knows_its_errors(trained, command, predictor):
     folder, data = trained(tiny.corpus(texts=200), predictor)
-    (row,) = evaluation.evaluate(
-        load_model(predictor, folder, True), load_dataset(data)
-    ).itertuples()
+    (row,) = evaluation.evaluate(load(predictor, folder, True), load_dataset(data)).itertuples()
     assert row.trt_r > 0.85
     assert row.trt_mae_ms < 35
     assert 0.72 < row.trt_coverage < 0.88
     status, out, _ = command("evaluate", "--model", folder, "--data", data, "--save")
     assert status == 0
     assert f" {round(row.trt_r, 3)}" in out
-    assert model_card(predictor, folder)["trained"][0]["figures"]["corpus"] == "Lab"
+    assert (
+        model_card(Options(predictor=predictor, model=folder))["trained"][0]["figures"]["corpus"]
+        == "Lab"
+    )
 
 
 @pytest.mark.parametrize("predictor", PREDICTORS)
@@ -69,14 +69,14 @@ def test_training_again_into_one_folder_replaces_the_loaded_model(trained, predi
     first, second = (numbers(answer["words"])[:, 2].mean() for answer in answers)
     assert second / first == pytest.approx(2, rel=0.1)
     assert answers[0]["model"] != answers[1]["model"]
-    assert load_model(predictor, folder, True) is load_model(predictor, folder, True)
+    assert load(predictor, folder, True) is load(predictor, folder, True)
 
 
 def test_the_test_split_teaches_nothing(trained):
     table = tiny.corpus()
     changed = table.assign(TRTAvg=table.TRTAvg.where(table.split != "test", 9999))
     first, second = (trained(t, "forest", name=n)[0] for t, n in ((table, "a"), (changed, "b")))
-    assert load_model("forest", first).manifest == load_model("forest", second).manifest
+    assert load("forest", first).manifest == load("forest", second).manifest
 
 
 def test_a_slow_lab_does_not_move_the_reported_level(trained):
@@ -135,9 +135,9 @@ def test_a_corpus_left_out_is_scored_by_a_model_that_never_saw_it(write):
 def test_norms_are_regressed_on_embeddings(write, tmp_path, tiny_backbone, monkeypatch):
 
     from predictor import LANGUAGES
-    from predictor.training import norms
+    from predictor.training import norm_estimation
 
-    monkeypatch.setattr(norms, "LANGUAGES", {"en": LANGUAGES["en"]})
+    monkeypatch.setattr(norm_estimation, "LANGUAGES", {"en": LANGUAGES["en"]})
     rows = [f"{a} {b},{1 + len(a) / 3},{6 - len(b) / 3}" for a in WORDS[:8] for b in WORDS[-8:]]
     glasgow = write("word,concreteness,imageability\n" + "\n".join(rows))
     with (tmp_path / "norms.npz").open("wb") as out:
@@ -145,3 +145,15 @@ def test_norms_are_regressed_on_embeddings(write, tmp_path, tiny_backbone, monke
     assert r["concreteness"] > 0.5
     with np.load(tmp_path / "norms.npz") as table:
         assert table["en.ratings"].shape == (20, 2)
+
+
+@pytest.mark.parametrize("name", ["train", "papers", "norms"])
+def test_the_data_must_be_named(command, capfd, name):
+    with pytest.raises(SystemExit):
+        command(name)
+    assert "required: --data" in capfd.readouterr().err
+
+
+def test_only_the_effects_are_judged_without_data(command):
+    assert "--data" in command("evaluate")[2]
+    assert "frequency" in command("evaluate", "--effects", "--predictor", "forest")[1]

@@ -1,0 +1,49 @@
+"""What `predict` returns: a plain dictionary that can also draw and tabulate itself."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from predictor.heatmap.figure import Heatmap
+from predictor.heatmap.markup import DEFAULT_SCALE
+from predictor.languages import LANGUAGES
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+ScoredWord = dict[str, Any]
+"""A word's `text`, `start` and `end`, and its value for each of the model's fields."""
+
+
+class Prediction(dict[str, Any]):
+    """One text's `language`, `tier`, `model` and `words`."""
+
+    text: str
+    """The string that the words' offsets point into."""
+
+    @classmethod
+    def of(
+        cls, text: str, words: list[ScoredWord], language: str, tier: str, model: str
+    ) -> "Prediction":
+        prediction = cls(language=language, tier=tier, model=model, words=words)
+        prediction.text = text
+        return prediction
+
+    def to_frame(self) -> "pd.DataFrame":
+        """A pandas frame with a row for each word, and its language, tier and model in each."""
+        import pandas as pd
+
+        about = {name: value for name, value in self.items() if name != "words"}
+        return pd.DataFrame(self["words"]).assign(**about)
+
+    def heatmap(self, scale: str = DEFAULT_SCALE) -> Heatmap:
+        """The text coloured on a scale, which is named by its key or by its measure."""
+        language = LANGUAGES[self["language"]]
+        caption = f"Dwellmap · {language.name}, {self['tier']} · {self['model']}"
+        return Heatmap(self.text, self["words"], language, scale, caption)
+
+    def save(self, path: Path | str, scale: str = DEFAULT_SCALE) -> None:
+        """Write the heatmap to a file that ends in `.html` or `.svg`."""
+        self.heatmap(scale).save(path)
+
+    def _repr_html_(self) -> str:
+        return self.heatmap()._repr_html_()

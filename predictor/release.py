@@ -1,0 +1,5 @@
+"""The release's number."""
+
+from importlib import metadata
+
+__version__ = metadata.version("dwellmap")

@@ -1,0 +1,1 @@
+"""The benchmarks, which run on real processes."""

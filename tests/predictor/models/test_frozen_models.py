@@ -1,0 +1,55 @@
+"""A folder of models that release 0.2.0 trained on made-up French, with its tiny backbone."""
+
+import json
+import shutil
+
+import pytest
+
+from predictor import PREDICTORS, load
+from predictor.models.folder import read_manifest, write_manifest
+from tests.support import tiny
+from tests.support.needs import FROZEN
+from tests.support.texts import assert_same, numbers
+
+PREDICTED = json.loads((FROZEN / "models-0.2.0.json").read_text("utf-8"))
+"""What that release predicted with them."""
+
+
+@pytest.fixture
+def models(tmp_path):
+    folder = shutil.copytree(FROZEN / "models-0.2.0", tmp_path / "models")
+    manifest = folder / "adapter/model.json"
+    manifest.write_text(
+        manifest.read_text().replace('"BACKBONE"', json.dumps(str(folder / "backbone")))
+    )
+    return folder
+
+
+@pytest.mark.parametrize("predictor", PREDICTORS)
+def test_they_predict_what_they_did(models, predictor):
+    words = load(predictor, models, exact=True).predict(PREDICTED["text"], "fr")["words"]
+    assert [list(word) for word in words] == [list(word) for word in PREDICTED[predictor]]
+    assert_same(numbers(words), numbers(PREDICTED[predictor]))
+
+
+def test_tiers_are_the_models_own(models):
+    model = load("forest", models)
+    assert (model.tiers["fr"], model.tiers["de"]) == ("measured", "estimated")
+    assert model.predict("Die Kinder lesen ein Buch.", "de")["tier"] == "estimated"
+    assert "- Lab\n" in model.cite()
+    assert "MECO" not in model.cite()
+
+
+def test_the_present_format_describes_the_same_model(models):
+    before = read_manifest(models / "forest")
+    write_manifest(models / "forest", before)
+    assert json.loads((models / "forest/model.json").read_text())["format"] == 2
+    assert read_manifest(models / "forest") == before
+
+
+def test_they_can_be_fine_tuned(models, command, write):
+    data = write(tiny.corpus("Other", "de", texts=12).to_csv(index=False))
+    assert command("train", "--data", data, "--fine-tune", models, "--out", models)[0] == 0
+    for predictor in PREDICTORS:
+        tiers = load(predictor, models, exact=True).tiers
+        assert {code for code, tier in tiers.items() if tier == "measured"} == {"de", "fr"}

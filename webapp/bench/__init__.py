@@ -1,1 +1,0 @@
-"""`dwellmap bench`: speed and memory through each interface, on real processes."""
