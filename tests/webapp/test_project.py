@@ -85,3 +85,18 @@ def test_no_two_modules_share_a_name():
     files = [*ROOT.glob("predictor/**/*.py"), *ROOT.glob("webapp/**/*.py")]
     names = Counter(file.stem for file in files if not file.stem.startswith("__"))
     assert [name for name, count in names.items() if count > 1] == []
+
+
+def test_the_manual_s_links_and_paths_lead_somewhere():
+    def anchors(page):
+        titles = re.findall(r"(?m)^#+ (.*)", page.read_text("utf-8"))
+        return {re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles}
+
+    for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]:
+        for path, anchor in re.findall(r"\]\(([^):#]*)#?([^):]*)\)", page.read_text("utf-8")):
+            target = page.parent / path if path else page
+            assert target.exists(), f"{page.name} links to {path}"
+            assert not anchor or anchor in anchors(target), f"{page.name} links to #{anchor}"
+    named = re.findall(r"`(\w+/[\w/.-]*)`", (ROOT / "docs/architecture.md").read_text("utf-8"))
+    assert len(named) > 40
+    assert [path for path in named if not (ROOT / path).exists()] == []
