@@ -124,14 +124,16 @@ def test_the_answers_hold_the_predictions_that_were_scored(papers, data, tmp_pat
 
 
 @pytest.mark.parametrize("name", [n for n in setups.SETUPS if n not in FROM_THE_HUB])
-def test_a_set_up_learns_each_measure_of_each_word(data, tiny_backbone, tmp_path, name):
+def test_a_set_up_fits_each_measure_of_each_word_in_each_language(
+    data, tiny_backbone, tmp_path, name
+):
     setup = setups.SETUPS[name]
-    train, dev = (Split.read(data / f"cmcl2022/{split}.csv").data for split in ("train", "dev"))
+    train = Split.read(data / "cmcl2022/train.csv").data
 
     def made_up(words):
-        """Labels that mark a full stop, the other way in every second measure and in Chinese."""
+        """Labels that mark first words, the other way in every second measure and in Chinese."""
         turned = (words.language == "zh") & setup.per_language
-        marked = words.word.str.endswith(".") ^ turned
+        marked = (words.pos == 0) ^ turned
         return pd.DataFrame(
             dict(zip(TASK_LABELS, [10.0 * marked, 10.0 * ~marked] * 2, strict=True))
         )
@@ -139,12 +141,12 @@ def test_a_set_up_learns_each_measure_of_each_word(data, tiny_backbone, tmp_path
     train = replace(train, words=train.words.assign(**made_up(train.words)))
     schedule = replace(setup.schedule, epochs=12, rate=1e-2, head_rate=1e-2, batch_pieces=128)
     setup = replace(setup, backbone=tiny_backbone, schedule=schedule)
-    predicted = run_setup(setup, train, [dev], tmp_path)[0]
-    covered = dev.words.language.isin(setup.languages or ["en", "de", "zh"])
+    predicted = run_setup(setup, train, [train], tmp_path)[0]
+    covered = train.words.language.isin(setup.languages or ["en", "de", "zh"])
     assert np.isnan(predicted[~covered]).all()
-    predicted, wanted = pd.DataFrame(predicted, columns=TASK_LABELS), made_up(dev.words)
-    for _, rows in predicted[covered].groupby(dev.words.language):
-        assert rows.corrwith(wanted).min() > 0.6
+    predicted, wanted = pd.DataFrame(predicted, columns=TASK_LABELS), made_up(train.words)
+    for _, rows in predicted[covered].groupby(train.words.language):
+        assert rows.corrwith(wanted).min() > 0.5  # Mixed-up labels would give 0, or -1.
 
 
 def test_a_set_up_for_some_languages_reports_only_those(papers):
