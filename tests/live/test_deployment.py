@@ -18,6 +18,7 @@ from tests.support.pages import coloured, paste
 from tests.support.services import free_port, listening, until
 from tests.support.site import Site
 from tests.support.texts import sentences
+from webapp.settings import SILENCED_SYSTEM_CHECKS
 
 DOCKER = ROOT / "docker"
 VALUES = {
@@ -93,7 +94,8 @@ def test_the_deployment_checks_are_clean(services, tmp_path):
     settings["DJANGO_SETTINGS_MODULE"] = "webapp.settings"
     command = [sys.executable, ROOT / "manage.py", "check", "--deploy", "--fail-level", "WARNING"]
     said = subprocess.check_output(command, env=os.environ | settings, text=True)
-    assert "no issues (0 silenced)" in said
+    assert "no issues (1 silenced)" in said
+    assert SILENCED_SYSTEM_CHECKS == ["security.W003"]  # It asks for CSRF tokens by name.
 
 
 def test_the_whole_deployment_behind_caddy(

@@ -6,7 +6,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from predictor import LANGUAGES, predict
+from predictor import Options, predict
 from predictor.models.card import model_card
 from tests.support.pages import coloured, paste, total_heat
 from tests.support.texts import sentences
@@ -29,16 +29,15 @@ def test_the_first_page_is_coloured_and_light(site, page):
 
 def test_each_measured_language_has_an_example_with_its_tier_and_error(site, page):
     page.goto(site.url)
-    for row in model_card("adapter")["trained"]:
+    trained = model_card(Options())["trained"]
+    for row in trained:
         language = row["language"]
         page.get_by_role("link", name=language.name).click()
-        expect(page.locator("#about")).to_contain_text(
-            f"{language.name} (detected): {language.tier}"
-        )
+        expect(page.locator("#about")).to_contain_text(f"{language.name} (detected): {row['tier']}")
         error = f"{row['figures']['trt_mae_ms']:.0f} ms" if row["figures"] else "not been measured"
         expect(page.locator("#about")).to_contain_text(error)
         assert len(coloured(page)) > 20
-    assert set(EXAMPLES) == {code for code, row in LANGUAGES.items() if row.tier != "estimated"}
+    assert set(EXAMPLES) == {row["language"].code for row in trained}
 
 
 def test_the_heatmap_follows_typing_and_a_late_answer_is_dropped(site, page):
