@@ -1,11 +1,13 @@
 """The languages on offer. Adding one is adding a row."""
 
+import re
 import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
 from predictor.errors import InputError
+from predictor.language_names import OTHER_LANGUAGES
 
 Tier = Literal["measured", "relative", "estimated"]
 """How far a model's training data covers a language."""
@@ -25,14 +27,14 @@ class Language:
     code: str
     name: str
     script: str
-    """The Unicode script that the transcriber understands."""
+    """The Unicode script that it is written in."""
     transcriber: Literal["epitran", "espeak", "pinyin"]
     voice: str
     """The transcriber's own name for the language."""
     direction: Literal["ltr", "rtl"] = "ltr"
     segmenter: Literal["spaces", "jieba"] = "spaces"
-    relative: str | None = None
-    """The related language whose frequency list is used, where wordfreq has none for this one."""
+    dotted_ordinals: bool = False
+    """Whether `3.` is how it writes "third"."""
     calibration_corpus: str = "MECO"
     """The corpus whose overall speed predictions are reported on."""
 
@@ -40,32 +42,40 @@ class Language:
 LANGUAGES = {
     language.code: language
     for language in (
-        Language("ar", "Arabic", "Arabic", "epitran", "ara-Arab", direction="rtl"),
-        Language("ca", "Catalan", "Latin", "epitran", "cat-Latn"),
+        Language("ar", "Arabic", "Arabic", "espeak", "ar", direction="rtl"),
+        Language("ca", "Catalan", "Latin", "espeak", "ca"),
         Language("zh", "Chinese", "Han", "pinyin", "cmn-Latn", segmenter="jieba"),
-        Language("cs", "Czech", "Latin", "epitran", "ces-Latn"),
-        Language("da", "Danish", "Latin", "espeak", "da", calibration_corpus="CopCo"),
-        Language("nl", "Dutch", "Latin", "epitran", "nld-Latn"),
+        Language("cs", "Czech", "Latin", "espeak", "cs", dotted_ordinals=True),
+        Language(
+            "da",
+            "Danish",
+            "Latin",
+            "espeak",
+            "da",
+            calibration_corpus="CopCo",
+            dotted_ordinals=True,
+        ),
+        Language("nl", "Dutch", "Latin", "espeak", "nl"),
         Language("en", "English", "Latin", "espeak", "en-us"),
-        Language("et", "Estonian", "Latin", "epitran", "est-Latn", relative="fi"),
-        Language("fi", "Finnish", "Latin", "epitran", "fin-Latn"),
-        Language("fr", "French", "Latin", "epitran", "fra-Latn"),
-        Language("de", "German", "Latin", "epitran", "deu-Latn"),
+        Language("et", "Estonian", "Latin", "espeak", "et", dotted_ordinals=True),
+        Language("fi", "Finnish", "Latin", "epitran", "fin-Latn", dotted_ordinals=True),
+        Language("fr", "French", "Latin", "espeak", "fr-fr"),
+        Language("de", "German", "Latin", "espeak", "de", dotted_ordinals=True),
         Language("el", "Greek", "Greek", "espeak", "el"),
         Language("he", "Hebrew", "Hebrew", "espeak", "he", direction="rtl"),
-        Language("hi", "Hindi", "Devanagari", "epitran", "hin-Deva", calibration_corpus="PAHEC"),
-        Language("hu", "Hungarian", "Latin", "epitran", "hun-Latn"),
+        Language("hi", "Hindi", "Devanagari", "espeak", "hi", calibration_corpus="PAHEC"),
+        Language("hu", "Hungarian", "Latin", "epitran", "hun-Latn", dotted_ordinals=True),
         Language("id", "Indonesian", "Latin", "epitran", "ind-Latn"),
-        Language("it", "Italian", "Latin", "epitran", "ita-Latn"),
+        Language("it", "Italian", "Latin", "espeak", "it"),
         Language("ko", "Korean", "Hangul", "epitran", "kor-Hang"),
-        Language("nb", "Norwegian Bokmål", "Latin", "espeak", "nb"),
-        Language("pl", "Polish", "Latin", "epitran", "pol-Latn"),
-        Language("pt", "Portuguese", "Latin", "epitran", "por-Latn"),
+        Language("nb", "Norwegian Bokmål", "Latin", "espeak", "nb", dotted_ordinals=True),
+        Language("pl", "Polish", "Latin", "epitran", "pol-Latn", dotted_ordinals=True),
+        Language("pt", "Portuguese", "Latin", "espeak", "pt"),
         Language("ro", "Romanian", "Latin", "epitran", "ron-Latn"),
         Language("ru", "Russian", "Cyrillic", "epitran", "rus-Cyrl"),
         Language("es", "Spanish", "Latin", "epitran", "spa-Latn"),
-        Language("sv", "Swedish", "Latin", "epitran", "swe-Latn"),
-        Language("tr", "Turkish", "Latin", "epitran", "tur-Latn"),
+        Language("sv", "Swedish", "Latin", "espeak", "sv"),
+        Language("tr", "Turkish", "Latin", "epitran", "tur-Latn", dotted_ordinals=True),
         Language("uk", "Ukrainian", "Cyrillic", "epitran", "ukr-Cyrl"),
     )
 }
@@ -90,8 +100,9 @@ def get_language(name: str) -> Language:
     """Find a language by code (`de`), locale (`de-AT`) or English name, in any letter case."""
     language = LANGUAGES.get(language_key(name[:40]))
     if language is None:
+        known = OTHER_LANGUAGES.get(re.split("[-_]", language_key(name[:40]))[0])
         raise InputError(
-            f"The language {name[:40]!r} is not supported. "
-            f"Use one of: {', '.join(sorted(LANGUAGES))}."
+            f"{known or f'The language {name[:40]!r}'} is not supported. Use one of: "
+            f"{', '.join(f'{it.name} ({code})' for code, it in LANGUAGES.items())}."
         )
     return language

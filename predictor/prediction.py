@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 ScoredWord = dict[str, Any]
-"""A word's `text`, `start` and `end`, and its value for each of the model's fields."""
+"""A word's `text`, `start`, `end` and `language`, and its value for each of the model's fields."""
 
 
 class Prediction(dict[str, Any]):
@@ -29,16 +29,17 @@ class Prediction(dict[str, Any]):
         return prediction
 
     def to_frame(self) -> "pd.DataFrame":
-        """A pandas frame with a row for each word, and its language, tier and model in each."""
+        """A pandas frame with a row for each word, and the text's tier and model in each."""
         import pandas as pd
 
-        about = {name: value for name, value in self.items() if name != "words"}
-        return pd.DataFrame(self["words"]).assign(**about)
+        return pd.DataFrame(self["words"]).assign(tier=self["tier"], model=self["model"])
 
     def heatmap(self, scale: str = DEFAULT_SCALE) -> Heatmap:
         """The text coloured on a scale, which is named by its key or by its measure."""
         language = LANGUAGES[self["language"]]
-        caption = f"Dwellmap · {language.name}, {self['tier']} · {self['model']}"
+        codes = dict.fromkeys(word["language"] for word in self["words"])
+        others = "".join(f"; {LANGUAGES[c].name}" for c in codes if c and c != language.code)
+        caption = f"Dwellmap · {language.name}, {self['tier']}{others} · {self['model']}"
         return Heatmap(self.text, self["words"], language, scale, caption)
 
     def save(self, path: Path | str, scale: str = DEFAULT_SCALE) -> None:

@@ -27,11 +27,12 @@ def word_fields(measures: Iterable[str], intervals: Iterable[str]) -> list[str]:
 class Result:
     """The scored words of a text, or the reason why it has none.
 
-    Beside a model's fields, `columns` has each word's `text` and its place: `start` and `end` in a
-    string, or the `segment` of a table's passage.
+    Beside a model's fields, `columns` has each word's `text`, its `language` and its place: `start`
+    and `end` in a string, or the `segment` of a table's passage.
     """
 
     language: str = ""
+    """The text's main language."""
     columns: Columns = field(default_factory=dict)
     problem: str = ""
 
@@ -60,6 +61,14 @@ class Result:
     def __getitem__(self, name: str) -> list[Any]:
         """A column. A result with a problem has no words, so all of its columns are empty."""
         return [] if self.problem else self.columns[name]
+
+    def word_languages(self) -> list[str]:
+        """Each word's language. A result that names none has one for the whole text."""
+        return self.columns.get("language") or [self.language] * len(self["text"])
+
+    def languages(self) -> list[str]:
+        """The text's languages, the main one first."""
+        return [*filter(None, dict.fromkeys([self.language, *self.columns.get("language", ())]))]
 
     def records(self, words: slice = slice(None)) -> list[dict[str, Any]]:
         """A dictionary for each word, as Python's callers, the API and the pages get them."""

@@ -27,7 +27,7 @@ const explain = latest(
   async (signal, { heatmap, number }) => {
     reasons.replaceChildren(element("small", "Working out why…"));
     await settled(SETTLE_MS, signal);
-    const asked = { text: heatmap.text, language: heatmap.root.lang, word: number };
+    const asked = { text: heatmap.text, language: heatmap.chosenLanguage, word: number };
     const why = await (await post("/why", asked, signal, tell)).json();
     const groups = Object.entries(why.groups).sort((a, b) => Math.abs(b[1]) - Math.abs(a[1]));
     const longest = Math.max(Math.abs(groups[0][1]), 40);

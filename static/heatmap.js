@@ -18,12 +18,17 @@ function blockEnds(characters) {
   return [...ends, characters.length];
 }
 
+function speak(node, code) {
+  return Object.assign(node, { lang: code, dir: LANGUAGES[code].direction });
+}
+
 /** A text whose words are coloured as they arrive. It is one stop for the Tab key; arrow keys move within it. */
 export class Heatmap {
   #characters = [];
   #blocks = [];
   #position = 0;
   #tabStop = null;
+  chosenLanguage = "";
   text = "";
   words = [];
   spans = [];
@@ -39,9 +44,9 @@ export class Heatmap {
     }
   }
 
-  draw({ text, language, words }) {
+  draw({ text, language, detected, words }) {
     this.show(text);
-    this.setLanguage(language);
+    this.setLanguage(language, detected);
     this.add(words);
   }
 
@@ -63,10 +68,10 @@ export class Heatmap {
     return this.#characters.slice(start, end).join("");
   }
 
-  setLanguage(code) {
-    if (this.root.lang === code) return;
-    this.root.lang = code;
-    this.root.dir = LANGUAGES[code].direction;
+  /** Set the main language. One that was detected must be left to be detected again, in a mixed text. */
+  setLanguage(code, detected) {
+    this.chosenLanguage = detected ? "" : code;
+    if (this.root.lang !== code) speak(this.root, code);
   }
 
   /** Colour the next words of the text. */
@@ -87,6 +92,14 @@ export class Heatmap {
         blocks[0].rest.appendData(next.rest.data);
         blocks[0].end = next.end;
         next.node.remove();
+      }
+      if (word.language && word.language !== (blocks[0].language ?? this.root.lang)) {
+        const line = this.#position + this.#characters.slice(this.#position, word.start).lastIndexOf("\n") + 1;
+        added.append(this.slice(this.#position, line));
+        this.#position = line;
+        settle();
+        blocks[0].node.append(speak(element("div", blocks[0].rest), word.language));
+        blocks[0].language = word.language;
       }
       const span = element("span.word", this.slice(word.start, word.end));
       placed.set(span, { heatmap: this, word, number: this.spans.length });
@@ -114,7 +127,7 @@ export class Heatmap {
 
   #move(event) {
     const number = placeOf(event.target)?.number;
-    const forward = this.root.dir === "rtl" ? -1 : 1;
+    const forward = event.target.closest("[dir]").dir === "rtl" ? -1 : 1;
     const moves = { ArrowRight: number + forward, ArrowLeft: number - forward, Home: 0, End: this.spans.length - 1 };
     if (!this.spans[moves[event.key]] || document.body.classList.contains("presenting")) return;
     event.preventDefault();

@@ -50,11 +50,11 @@ async function stream(url, text, signal, first) {
     for (const chunk of update.chunks) {
       if (!begun && (heatmap.text !== text || heatmap.words.length)) showPlain(text);
       begun = true;
-      heatmap.setLanguage(update.language);
+      heatmap.setLanguage(update.language, update.detected);
       heatmap.add(chunk.words);
-      say(byId("about"), update.about);
       result.dataset.model = update.model;
     }
+    if (begun) say(byId("about"), update.about ?? byId("about").textContent);
     if (update.last) {
       byId("summary").innerHTML = update.summary; // From the server's template, which escapes the words.
       setState(update.state);
@@ -112,7 +112,10 @@ byId("summary").addEventListener("click", ({ target }) => {
 });
 byId("start").addEventListener("click", () => startReplay(heatmap));
 
-offerTakeaways(form, heatmap, () => `Dwellmap · ${LANGUAGES[heatmap.root.lang].name} · ${result.dataset.model}`);
+offerTakeaways(form, heatmap, () => {
+  const codes = new Set([heatmap.root.lang, ...heatmap.words.map((word) => word.language ?? heatmap.root.lang)]);
+  return `Dwellmap · ${[...codes].map((code) => LANGUAGES[code].name).join(", ")} · ${result.dataset.model}`;
+});
 
 // The plain text, its colours, its three slowest words one by one, and the replay.
 let slide = 0;

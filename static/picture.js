@@ -1,6 +1,6 @@
 /** A heatmap as SVG or PNG. The browser lays the text out, so every script breaks and runs as it should. */
 import { count, element } from "./dom.js";
-import { Heatmap } from "./heatmap.js";
+import { Heatmap, placeOf } from "./heatmap.js";
 import { Refused } from "./requests.js";
 
 const MAX_WORDS = 2000;
@@ -29,15 +29,15 @@ function hex(colour) {
   return `#${[...pixel.getImageData(0, 0, 1, 1).data.slice(0, 3)].map((v) => v.toString(16).padStart(2, "0")).join("")}`;
 }
 
-/** A word's part on each line that it touches, with its box and the way that it runs. */
-function runs(span) {
+/** A text node's part on each line that it touches, with its box and the way that it runs. */
+function runs(node) {
   const found = [];
   const range = new Range();
-  for (const { segment, index } of new Intl.Segmenter().segment(span.textContent)) {
-    range.setStart(span.firstChild, index);
-    range.setEnd(span.firstChild, index + segment.length);
+  for (const { segment, index } of new Intl.Segmenter().segment(node.data)) {
+    range.setStart(node, index);
+    range.setEnd(node, index + segment.length);
     const box = [...range.getClientRects()].findLast((rect) => rect.width);
-    if (!box) continue;
+    if (!box || (!segment.trim() && !placeOf(node.parentNode))) continue;
     if (!(Math.abs(found.at(-1)?.top - box.top) < box.height / 2)) {
       found.push({ text: "", top: box.top, height: box.height, left: box.left, right: box.right, first: box.left });
     }
@@ -57,11 +57,13 @@ function words(copy) {
   const ascent = pixel.measureText("x").fontBoundingBoxAscent;
   const boxes = shape("g", {});
   const letters = shape("g", { "font-family": style.fontFamily, "font-size": style.fontSize, "text-anchor": "middle" });
-  for (const span of copy.spans) {
-    const fill = hex(getComputedStyle(span).backgroundColor);
-    for (const { text, left, right, top, height, direction } of runs(span)) {
+  const texts = document.createNodeIterator(copy.root, NodeFilter.SHOW_TEXT);
+  for (let node; (node = texts.nextNode()); ) {
+    // What stands between words, such as a bullet, has no colour.
+    const fill = placeOf(node.parentNode) && hex(getComputedStyle(node.parentNode).backgroundColor);
+    for (const { text, left, right, top, height, direction } of runs(node)) {
       const [x, y, width] = [MARGIN + left - frame.left, MARGIN + top - frame.top, right - left];
-      boxes.append(shape("rect", { x: x - 3, y: y - 3, width: width + 6, height: height + 6, rx: 5, fill }));
+      if (fill) boxes.append(shape("rect", { x: x - 3, y: y - 3, width: width + 6, height: height + 6, rx: 5, fill }));
       // The length is fixed, so that each word keeps to its box where the fonts are others.
       const place = { x: x + width / 2, y: y + ascent, direction, textLength: width, lengthAdjust: "spacingAndGlyphs" };
       letters.append(shape("text", place, text.toWellFormed().replace(NOT_IN_XML, "")));

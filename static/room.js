@@ -22,7 +22,7 @@ export function followRoom(onState) {
 
     const isNew = state.round !== round;
     round = state.round;
-    const words = state.spans.map(([start, end]) => ({ start, end }));
+    const words = state.spans.map(([start, end], n) => ({ start, end, language: state.languages[n] }));
     if (isNew) for (const heatmap of [guesses, model]) heatmap.draw({ ...state, words });
     const most = Math.max(1, ...(state.taps ?? []));
     guesses.spans.forEach((span, n) => {

@@ -13,6 +13,7 @@ from predictor.commands.arguments import (
 )
 from predictor.commands.output_files import output
 from predictor.errors import InputError
+from predictor.languages import LANGUAGES
 from predictor.models.folder import held_predictors
 from predictor.models.loading import load_model
 from predictor.options import PREDICTORS, SHIPPED, Options
@@ -80,6 +81,9 @@ def add_commands(commands: Commands) -> None:
 
     parser = _with_data(add_command(commands, norms), "a folder with norms/glasgow.csv")
     parser.add_argument("--out", type=Path, default=Path("norms.npz"), metavar="FILE")
+
+    parser = add_command(commands, pieces)
+    parser.add_argument("--out", type=Path, default=Path("pieces.msgpack.gz"), metavar="FILE")
 
 
 def _with_data(parser: ArgumentParser, meaning: str) -> ArgumentParser:
@@ -181,3 +185,19 @@ def norms(given: Namespace) -> None:
         held_out = estimate_norms(glasgow, out)
     for name, r in held_out.items():
         print(f"{name}: held-out r = {r:.3f}")
+
+
+def pieces(given: Namespace) -> None:
+    """Estimate word frequencies from XLM-R's pieces, for the languages that have no list."""
+    from predictor.models.backbone import XLM_R
+    from predictor.models.tokenizer import TOKENIZER
+    from predictor.training.piece_estimation import RELATIVES, estimate_pieces
+
+    tokenizer = XLM_R.fetch() / TOKENIZER
+    with output(given.out, tokenizer) as out:
+        figures = estimate_pieces(tokenizer, out)
+    for code, r in figures.items():
+        print(
+            f"{LANGUAGES[code].name}: in {LANGUAGES[RELATIVES[code]].name}, "
+            f"r = {r['pieces']:.2f}, against {r['length']:.2f} from length alone"
+        )

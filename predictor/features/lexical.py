@@ -14,7 +14,7 @@ from predictor.features.sounds import SOUND_FEATURES, sound_features
 from predictor.languages import LANGUAGES
 from predictor.text.frequency import frequency_list
 from predictor.text.sentences import Sentence
-from predictor.text.spelling import core
+from predictor.text.spelling import core, unpointed
 
 _NO_WIDTH = regex.compile(r"\p{Mn}")
 _DOUBLE_WIDTH = regex.compile(r"\p{East_Asian_Width=Wide}")
@@ -76,7 +76,10 @@ def forget() -> None:
     _cached.cache_clear()
 
 
-def _describe(form: str, code: str) -> Entry:
+def _describe(written: str, code: str) -> Entry:
+    form = unpointed(written)
+    if form != written:  # The models learnt from text without points, so only the IPA has them.
+        return look_up(form, code)._replace(ipa=transcribe(written, LANGUAGES[code]))
     letters, ipa = core(form), transcribe(form, LANGUAGES[code])
     word = Spelling(form, letters, code, ipa, frequency_list(code).describe(letters))
     features: list[float] = []

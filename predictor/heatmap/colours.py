@@ -57,7 +57,7 @@ def colour_rules(within: str = "") -> str:
             "margin:0 -0.08em;padding:0.04em 0.08em;border-radius:0.2em;color:var(--ink);"
             "box-decoration-break:clone"
         ),
-        ".heatmap:lang(zh) .word": "margin:0 0.03em",
+        ".word:lang(zh)": "margin:0 0.03em",
         ".legend": "width:12rem;height:1.7rem;margin-inline:0.8rem 1.6rem;overflow:visible",
         ".legend .frame": "fill:none;stroke:var(--line)",
         ".legend text": "fill:var(--quiet);font-size:0.72rem;text-anchor:middle",

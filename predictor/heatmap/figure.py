@@ -72,7 +72,7 @@ class Heatmap:
             f'<div class="dwellmap tex2jax_ignore mathjax_ignore"><style>{_STYLE}</style>'
             f'<div data-measure="{scale.key}">'
             f'<div class="heatmap" lang="{language.code}" dir="{language.direction}">'
-            f"{word_spans(text, words, scale.key, titles=True)}</div>"
+            f"{word_spans(text, words, language, scale.key, titles=True)}</div>"
             f'<div class="caption"><b>{escape(scale.title)}, predicted</b>{legend(scale)}'
             f"<span>{escape(self._caption)}{note}</span></div></div></div>"
         )

@@ -4,6 +4,7 @@ from collections.abc import Container, Iterable, Sequence
 from html import escape
 from typing import Any
 
+from predictor.languages import LANGUAGES, Language
 from predictor.measures import MEASURES
 from predictor.scales import Scale
 
@@ -38,11 +39,24 @@ def with_heat(words: Iterable[Word]) -> list[Word]:
 
 
 def word_spans(
-    text: str, words: Sequence[Word], key: str, marked: Container[int] = (), titles: bool = False
+    text: str,
+    words: Sequence[Word],
+    language: Language,
+    key: str,
+    marked: Container[int] = (),
+    titles: bool = False,
 ) -> str:
-    """The text as HTML, with a coloured span for each word. `titles` adds its value on hover."""
-    parts, position = [], 0
+    """The text as HTML, with a coloured span for each word. `titles` adds its value on hover.
+
+    Paragraphs in another language than the given one stand in an element that names theirs.
+    """
+    parts, position, current = [], 0, language
     for number, word in enumerate(words):
+        if (its := LANGUAGES.get(word.get("language") or "", current)) is not current:
+            line = max(text.rfind("\n", position, word["start"]) + 1, position)
+            parts += [escape(text[position:line]), "</div>" * (current is not language)]
+            parts.append(f'<div lang="{its.code}" dir="{its.direction}">' * (its is not language))
+            position, current = line, its
         heat = heat_of(word, key)
         shade = "" if heat is None else f" heat{round(heat * SHADES)}"
         title = f' title="{value_label(word, key)}"' if titles and shade else ""
@@ -51,7 +65,7 @@ def word_spans(
             f"{escape(text[position : word['start']])}{opening}{escape(word['text'])}</span>"
         )
         position = word["end"]
-    return "".join(parts) + escape(text[position:])
+    return "".join(parts) + escape(text[position:]) + "</div>" * (current is not language)
 
 
 def value_label(word: Word, key: str) -> str:

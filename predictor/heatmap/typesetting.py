@@ -9,6 +9,7 @@ from typing import NamedTuple
 import regex
 
 from predictor.heatmap.markup import Word
+from predictor.languages import LANGUAGES
 
 _SPACE_EMS, _UNSPACED_EMS = 0.42, 0.25
 _WIDTHS_EMS = {
@@ -18,6 +19,7 @@ _WIDTHS_EMS = {
     **dict.fromkeys("MWÆŒЖШЩЮ—…", 1.0),
 }
 _GRAPHEME = regex.compile(r"\X")
+_UNSPACED = re.compile(r"\S+")
 _NEWLINE = re.compile(r"\r\n|[\r\n\u2028\u2029]")
 
 
@@ -37,19 +39,32 @@ def set_lines(
 ) -> Iterator[list[tuple[float, Box]]]:
     """Each line's boxes with their left edges. The text's own line breaks are kept."""
     line: list[Box] = []
-    used, position = 0.0, words[0]["start"]
-    for word in words:
+    shown = list(_with_markers(text, words))
+    used, position, of_line = 0.0, shown[0]["start"], direction
+    for word in shown:
         between, position = text[position : word["start"]], word["end"]
         breaks = min(len(_NEWLINE.findall(between)), 2)
         gap = _SPACE_EMS if between else _UNSPACED_EMS
         for part, width in _parts(word["text"], line_ems):
             if line and (breaks or used + gap + width > line_ems):
-                yield _placed(line, direction, line_ems)
+                yield _placed(line, of_line, line_ems)
                 yield from [[]] * (breaks - 1)
                 line, used = [], 0
             used, breaks = used + width + gap * bool(line), 0
             line.append(Box(word, part, _direction(part), width, gap * bool(line)))
-    yield _placed(line, direction, line_ems)
+            of_line = LANGUAGES[code].direction if (code := word.get("language")) else of_line
+    yield _placed(line, of_line, line_ems)
+
+
+def _with_markers(text: str, words: Sequence[Word]) -> Iterator[Word]:
+    """The words, and as words without numbers what stands between them, such as bullets."""
+    position = 0
+    for word in [*words, {"start": len(text)}]:
+        for marker in _UNSPACED.finditer(text, position, word["start"]):
+            yield {"text": marker[0], "start": marker.start(), "end": marker.end()}
+        if "end" in word:
+            yield word
+            position = word["end"]
 
 
 def _parts(word: str, line_ems: float) -> Iterator[tuple[str, float]]:

@@ -103,7 +103,8 @@ class Model(ABC):
         """
         given = self._input(text, language)
         sentences, rows = compared_words(given.prepared, given.find(word))
-        calibration = self.manifest.calibration(given.prepared.language.code)
+        languages = np.repeat([s.language for s in sentences], [len(s) for s in sentences])
+        calibration = self.manifest.calibration(languages.item(rows[0]))
 
         def trt_ms(normalised: np.ndarray) -> np.ndarray:
             return calibration.apply(by_name(self.manifest.measures, normalised))["trt_ms"]
@@ -136,7 +137,7 @@ class Model(ABC):
         return by_name(self.manifest.measures, outputs)
 
     def score(self, sentences: Sequence[Sentence]) -> Columns:
-        """A column for each of `fields`, rounded as every interface shows it."""
+        """The words' `language`, and a column for each of `fields`, rounded as it is shown."""
         return self.begin([sentences])()[0]
 
     def begin(self, texts: Sequence[Sequence[Sentence]]) -> Pending[list[Columns]]:
@@ -145,7 +146,8 @@ class Model(ABC):
         begun = ahead(map(self._begin_part, in_chunks(sentences, len, *[_WORDS_AT_ONCE] * 2)))
 
         def by_text() -> list[Columns]:
-            whole: Columns = {name: [] for name in self.fields}
+            languages = [s.language for text in texts for s in text for _ in s.words]
+            whole: Columns = {"language": languages} | {name: [] for name in self.fields}
             for part in begun:
                 for name, column in part().items():
                     whole[name] += column

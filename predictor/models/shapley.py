@@ -26,10 +26,12 @@ class Explanation(TypedDict):
 def compared_words(text: Text, word: int) -> tuple[list[Sentence], np.ndarray]:
     """The sentences that hold a word and others spread evenly over the text, and their rows there.
 
-    The word's own row comes first.
+    The word's own row comes first. The others are in its language.
     """
-    others = np.unique(np.linspace(0, len(text.spans) - 1, _COMPARED_WORDS).round().astype(int))
-    words = np.array([word, *others])
+    languages = np.repeat([s.language for s in text.sentences], [len(s) for s in text.sentences])
+    alike = np.flatnonzero(languages == languages[word])
+    others = np.unique(np.linspace(0, len(alike) - 1, _COMPARED_WORDS).round().astype(int))
+    words = np.array([word, *alike[others]])
     firsts = np.array([sentence.words_before for sentence in text.sentences])
     holders = [text.sentences[n] for n in np.unique(firsts.searchsorted(words, "right") - 1)]
     present = np.concatenate([np.arange(len(s)) + s.words_before for s in holders])

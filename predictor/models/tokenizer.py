@@ -11,6 +11,7 @@ from tokenizers import Tokenizer
 
 from predictor.runtime.supervision import checkpoint, interruptible
 from predictor.text.sentences import Sentence
+from predictor.text.spelling import unpointed
 
 TOKENIZER = "tokenizer.json"
 MAX_WORD_PIECES = 16
@@ -67,7 +68,7 @@ class WordTokenizer:
 
     def _pieces(self, word: str) -> list[int]:
         checkpoint()
-        spaced = " " + word.translate(_DEFUSED)
+        spaced = " " + unpointed(word).translate(_DEFUSED)
         encoding = self._tokenizer.encode(spaced, add_special_tokens=False)
         return encoding.ids[:MAX_WORD_PIECES] or [_UNKNOWN]
 

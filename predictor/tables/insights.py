@@ -59,6 +59,7 @@ class Insights:
         self._slowest: list[tuple[float, str, float, str, str]] = []
         self._texts: Records = []
         self._problems: Counter[str] = Counter()
+        self._languages: Counter[str] = Counter()
 
     def watch(self, scored: Iterable[ScoredBlock]) -> Iterator[ScoredBlock]:
         for block, results in scored:
@@ -83,6 +84,7 @@ class Insights:
                 self._add_text(results[passage.digest], text_label(self._corpus, entry))
 
     def _add_text(self, result: Result, label: str) -> None:
+        self._languages.update(result.languages())
         if result.language:
             self._texts.append({"text": label or str(len(self._seen)), **text_totals(result)})
         words, zipfs = result["text"], result["zipf"]
@@ -96,10 +98,9 @@ class Insights:
     def tables(self) -> dict[str, Records]:
         """The summary tables by name. One with nothing in it is left out."""
         figures, points = self._fit.summary()
-        languages = Counter(text["language"] for text in self._texts)
         tables: dict[str, Records] = {
             "texts": sorted(self._texts, key=lambda text: -text["expected_ms"]),
-            "languages": [{"language": k, "texts": n} for k, n in languages.most_common()],
+            "languages": [{"language": k, "texts": n} for k, n in self._languages.most_common()],
             "problems": [{"reason": k, "rows": n} for k, n in self._problems.most_common(20)],
             "slowest-words": [
                 {"word": word, "trt_ms": trt, "zipf": zipf, "text": label, "context": context}

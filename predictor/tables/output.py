@@ -27,9 +27,9 @@ def word_table(
     result: Result, fields: Sequence[str], model_version: str
 ) -> tuple[ColumnTypes, Iterator[list[Any]]]:
     """A single text's columns and rows, under the names that a scored table has."""
-    words = enumerate(zip(result["text"], *(result[name] for name in fields), strict=True), 1)
-    about = result.language, model_version, None
-    rows = ([word, number, *values, *about] for number, (word, *values) in words)
+    columns = result["text"], *(result[name] for name in fields), result.word_languages()
+    words = enumerate(zip(*columns, strict=True), 1)
+    rows = ([word, number, *values, model_version, None] for number, (word, *values) in words)
     return _WORD | _field_columns(fields) | _ABOUT, rows
 
 
@@ -100,24 +100,26 @@ class Output:
         """Our cells for each output row of an entry. There is always at least one."""
         passage = entry.passage
         result = Result(problem=entry.problem) if passage is None else results[passage.digest]
-        about: list[Any] = [result.language or None, self._model]
-        note = None
+        residual, note = [], None
         if self._residuals:
             note = observed_problem(self._corpus, entry)
             observed = observed_ms(self._corpus, entry)
             predicted = predicted_ms(self._corpus, entry, result)
-            about.insert(0, round(observed - predicted, 1) if observed and predicted else None)
+            residual = [round(observed - predicted, 1) if observed and predicted else None]
+        blank = [*self._blank, *residual, result.language or None, self._model]
         hidden = 3 if self._corpus.by_word else 0  # A word's row needs no word, number or region.
         if result.problem:
-            yield [None, None, None, *self._blank, *about, result.problem][hidden:]
+            yield [None, None, None, *blank, result.problem][hidden:]
             return
         segments = [(entry.segments.start, "")] if hidden else named_segments(self._corpus, entry)
         texts, scores = result["text"], [result.columns[name] for name in self._fields]
+        languages = result.columns.get("language")
         for segment, name in segments:
             region = name or None
             words = result.words_in(segment, segment + 1)
             for n in words:
                 values = [column[n] for column in scores]
-                yield [texts[n], n + 1, region, *values, *about, note][hidden:]
+                about = languages[n] if languages else result.language, self._model, note
+                yield [texts[n], n + 1, region, *values, *residual, *about][hidden:]
             if not words:
-                yield [None, None, region, *self._blank, *about, "There is no word here."][hidden:]
+                yield [None, None, region, *blank, "There is no word here."][hidden:]

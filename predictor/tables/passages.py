@@ -21,7 +21,8 @@ from predictor.tables.limits import (
 )
 from predictor.tables.roles import ROLES, check_roles
 from predictor.tables.table import Table, WordList
-from predictor.text.words import count_words, has_han
+from predictor.text.chinese import has_han
+from predictor.text.words import count_words
 
 REGION_MARK = "|"
 
@@ -174,7 +175,9 @@ class Corpus:
             return 1
         segments, language = self._segments(cells), self._language_of(cells)
         # A row that is only part of a text may be read as Chinese for the sake of another row.
-        chinese = language == "zh" if language else bool(self._key) or any(map(has_han, segments))
+        chinese = (
+            language == "zh" or any(map(has_han, segments)) or bool(self._key and not language)
+        )
         return sum(count_words(segment, chinese) or 1 for segment in segments)
 
     def blocks(self) -> Iterator[Block]:

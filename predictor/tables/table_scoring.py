@@ -62,11 +62,11 @@ def _from_words(passage: Passage) -> tuple[Text, list[str], list[int]]:
 
 def _from_regions(passage: Passage) -> tuple[Text, list[str], list[int]]:
     """A passage of running text, with each word's spelling and the segment that it starts in."""
-    # A line break parts regions as a space would, but does not segment Chinese.
-    whole = "".join(f"{region}\n" for region in passage.segments if region)
+    # A tab parts regions as a space would, but neither segments Chinese nor groups a number.
+    whole = "".join(f"{region}\t" for region in passage.segments if region)
     text = prepare_text(whole, passage.language)
     ends = list(accumulate(len(region) + bool(region) for region in passage.segments))
-    words = [whole[start:end] for start, end in text.spans]
+    words = [whole[start:end].replace("\t", " ") for start, end in text.spans]
     return text, words, [bisect_right(ends, start) for start, _ in text.spans]
 
 

@@ -1,18 +1,24 @@
-"""Guesses a text's language, and says so when it cannot."""
+"""Guesses the language of a passage, and says so when it cannot."""
 
 import math
+from collections.abc import Iterable
 from functools import cache
 
 import numpy as np
 import regex
-import wordfreq
 from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
 from predictor.errors import InputError
+from predictor.language_names import OTHER_LANGUAGES
 from predictor.languages import LANGUAGES, Language
+from predictor.text.chinese import has_han
 from predictor.text.frequency import FrequencyList
-from predictor.text.words import find_words, has_han
+from predictor.text.hidden import FOOTNOTE, LINE_BREAK, UNSEEN
+from predictor.text.scripts import script_shares
+from predictor.text.spelling import ADDRESS, normal_form, unpointed
+from predictor.text.word_lists import has_list
 
+UNCLEAR = ""
 _SAMPLE_CHARACTERS = 3000
 _SURE = 0.8
 _VARIETIES = {
@@ -24,54 +30,121 @@ _VARIETIES = {
     "hbo": "he",
     "pcm": "en",
 }
+_TOLD_BY_WORDS = ("id", "ms")
+"""Two languages that spell so alike that only their vocabulary tells them apart."""
 _LETTER = regex.compile(r"\p{L}")
 _WORD = regex.compile(r"[\p{L}\p{M}]+")
-_ADDRESS = regex.compile(r"\S*(?:://|www\.|\w@\w)\S*")
+_WRAPPED = regex.compile(rf"(?<=\p{{L}})-{LINE_BREAK}(?=\p{{Ll}})")
 _CJK_GAP = regex.compile(r"(?<=[\p{Han}。]) (?=\p{Han})")
+_QUOTED = regex.compile(
+    r'"[^"]{1,250}"|„[^„"]{1,250}"|«[^«»]{1,250}»|»[^«»]{1,250}[«»]|「[^「」]{1,80}」'
+    r"|(?<![\p{L}\p{N}])'.{1,250}?'(?!\p{L})"
+)
 # In Zipf units: a word missing from a language's list, and any word where there is no list.
 _UNLISTED, _NO_LIST = 2.0, 3.2
-_UNCLEAR = "The language of this text is unclear, or not supported. Choose the language yourself."
-_ENGLISH_PRIOR = 1.5
-"""English's head start in log10 units. A shared word such as "cat" is most likely English."""
+_PRIORS = {"en": 1.5, "ms": -2.0}
+"""Head starts in log10 units: a shared word is most likely English, and seldom Malay."""
+_CLEAR_LEAD = 3.0
+"""The lead in summed Zipf with which the words outside quotation marks overrule the rest."""
 
 
-def detect_language(text: str) -> Language:
-    language = _likeliest(text)
-    # Full-width commas alone suggest Chinese, and words are counted on the promise of this check.
-    if language.segmenter == "jieba" and not has_han(text):
-        raise InputError(_UNCLEAR)
-    return language
-
-
-def _likeliest(text: str) -> Language:
+def sample_of(text: str) -> str:
+    """The opening of a text as a reader sees it, which is all that a guess rests on."""
     letter = _LETTER.search(text)
-    if not letter:
-        raise InputError("There are no letters in this text, so its language cannot be told.")
-    # The guess rests on what a reader sees, not on line breaks or invisible characters.
-    start = max(letter.start() - 20, 0)
-    words = find_words(text[start : start + 4 * _SAMPLE_CHARACTERS], LANGUAGES["en"])
-    prose = [w.form for w in words if w.form.isalpha() or not _ADDRESS.match(w.form[:100])]
-    sample = _CJK_GAP.sub("", " ".join(prose))[:_SAMPLE_CHARACTERS]
+    start = max(letter.start() - 20, 0) if letter else 0
+    seen = FOOTNOTE.sub("", UNSEEN.sub("", text[start : start + 4 * _SAMPLE_CHARACTERS]))
+    words = _WRAPPED.sub("", seen).split()
+    prose = (word for word in words if word.isalpha() or not ADDRESS.match(word[:100]))
+    forms = (unpointed(normal_form(word, _spelt_as(word))) for word in prose)
+    return str(_CJK_GAP.sub("", " ".join(forms)))[:_SAMPLE_CHARACTERS]
 
-    code, chance = _identifier().classify(sample)
-    if chance >= _SURE and code in LANGUAGES:
+
+def _spelt_as(word: str) -> Language:
+    """A language whose normal form suits a word before its own is known."""
+    is_cyrillic = not word.isascii() and sum("а" <= letter <= "ї" for letter in word) > 1
+    return LANGUAGES["ru" if is_cyrillic else "en"]
+
+
+def unquoted(sample: str) -> str:
+    """The sample without its quoted phrases, unless they are nearly all of it."""
+    rest = _QUOTED.sub(" ", sample)
+    return rest if len(_WORD.findall(rest)) > 1 or has_han(rest) else sample
+
+
+def supported(code: str, what: str = "This") -> Language:
+    """The language with a guessed code, or an error that says what was seen instead."""
+    if code in LANGUAGES:
         return LANGUAGES[code]
-
-    chances: dict[str, float] = dict.fromkeys(LANGUAGES, 0.0)
-    for code, chance in _identifier().rank(sample):
-        code = _VARIETIES.get(code, code)
-        chances[code] = chances.get(code, 0.0) + chance
-    best = max(chances, key=chances.__getitem__)
-    if chances[best] < _SURE:
-        best = _by_vocabulary(sample, chances)
-    if best in LANGUAGES:
-        return LANGUAGES[best]
-    if chances.get(best, 0) >= _SURE and best != "zxx":
+    if code in OTHER_LANGUAGES:
         raise InputError(
-            f"This looks like a language that is not supported (code {best!r}). "
+            f"{what} looks like {OTHER_LANGUAGES[code]}, which is not supported. "
             "If that is wrong, choose the language yourself."
         )
-    raise InputError(_UNCLEAR)
+    raise InputError(
+        "The language of this text is unclear, or not supported. Choose the language yourself."
+    )
+
+
+def guess_language(sample: str) -> str:
+    """The code of a sample's language, which need not be on offer, or UNCLEAR."""
+    whole, rest = _likeliest(sample), unquoted(sample)
+    if rest == sample or (outside := _likeliest(rest)) in (whole, UNCLEAR):
+        return whole
+    if next(iter(script_shares(rest)), "") != next(iter(script_shares(sample)), ""):
+        return outside
+    leads = outside in LANGUAGES and fit(rest, outside) - fit(rest, whole) > _CLEAR_LEAD
+    return outside if leads else whole
+
+
+def words_of(sample: str) -> list[str]:
+    """The distinct words by which a sample's vocabulary is judged."""
+    return list(dict.fromkeys(_WORD.findall(sample[:600])))[:40]
+
+
+def fit(sample: str, code: str) -> float:
+    """How usual a sample's words are in a language, as their summed Zipf."""
+    words, common = words_of(sample), _common_words(code)
+    if common is None:
+        return _NO_LIST * len(words)
+    return float(np.maximum(common.listed(words), _UNLISTED).sum())
+
+
+def _likeliest(sample: str) -> str:
+    shares = script_shares(sample)
+    script = next(iter(shares), "")
+    if len(shares) > 1:  # Names and terms in another script say nothing of the language.
+        sample = " ".join(word for word in sample.split() if script in _scripts_in(word))
+    if not script or script == "Kana":
+        return "ja" if script else UNCLEAR
+    if len(only := _written_in(script)) == 1 and script in ("Han", "Hangul", "Hebrew"):
+        return only[0]
+
+    code, chance = identifier().classify(sample)
+    if chance >= _SURE and code in only:
+        return str(code)
+    chances: dict[str, float] = dict.fromkeys(only, 0.0)
+    for code, chance in identifier().rank(sample):
+        code = _VARIETIES.get(code, code)
+        if code in only or code not in LANGUAGES:
+            chances[code] = chances.get(code, 0.0) + chance
+    chances |= dict.fromkeys(_TOLD_BY_WORDS, sum(chances.get(c, 0) for c in _TOLD_BY_WORDS))
+    best = max(chances, key=chances.__getitem__)
+    if chances[best] < _SURE or best in _TOLD_BY_WORDS:
+        best = _by_vocabulary(sample, chances)
+    is_named = best in OTHER_LANGUAGES and chances[best] >= _SURE
+    return best if best in only or is_named else UNCLEAR
+
+
+def _scripts_in(word: str) -> Iterable[str]:
+    shares = script_shares(word)
+    return (
+        [*shares, "Kana"] if "Han" in shares else [*shares, "Han"] if "Kana" in shares else shares
+    )
+
+
+@cache
+def _written_in(script: str) -> list[str]:
+    return [code for code, language in LANGUAGES.items() if language.script == script]
 
 
 def _by_vocabulary(sample: str, chances: dict[str, float]) -> str:
@@ -79,26 +152,18 @@ def _by_vocabulary(sample: str, chances: dict[str, float]) -> str:
 
     Letter statistics say little about a few words.
     """
-    words = list(dict.fromkeys(_WORD.findall(sample)))[:40]
-    if not words:
-        return "zxx"
     least = max(chances.values()) / 100
-
-    def log_likelihood(code: str) -> float:
-        common = _common_words(code)
-        letters = math.log10(chances[code]) + (_ENGLISH_PRIOR if code == "en" else 0)
-        if common is None:
-            return letters + _NO_LIST * len(words)
-        return letters + float(np.maximum(common.listed(words), _UNLISTED).sum())
-
-    return max((code for code, chance in chances.items() if chance > least), key=log_likelihood)
+    return max(
+        (code for code, chance in chances.items() if chance > least),
+        key=lambda code: math.log10(chances[code]) + _PRIORS.get(code, 0) + fit(sample, code),
+    )
 
 
 @cache
-def _identifier() -> LanguageIdentifier:
+def identifier() -> LanguageIdentifier:
     return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
 
 
 @cache
 def _common_words(code: str) -> FrequencyList | None:
-    return FrequencyList(code, "small") if code in wordfreq.available_languages("small") else None
+    return FrequencyList(code, "small") if has_list(code, "small") else None

@@ -1,102 +1,184 @@
-"""Word frequencies on the Zipf scale (log10 per billion words), from wordfreq's lists."""
+"""Word frequencies on the Zipf scale (log10 per billion words), as wordfreq would give them."""
 
-from collections.abc import Iterable, Iterator
-from functools import cache
+import math
+import threading
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+from functools import cache, lru_cache
 from itertools import chain, islice
+from typing import NamedTuple
 
 import numpy as np
 import regex
-import wordfreq
+from wordfreq import simple_tokenize
+from wordfreq.numbers import digit_freq, smash_numbers
 from wordfreq.preprocess import preprocess_text
 
-from predictor.languages import LANGUAGES
+from predictor.text.spelling import core
+from predictor.text.word_lists import WORD_START, Bins, ZipfList, has_list, read_bins, read_pieces
 
 COMMON_WORDS = 1500
+_LONGEST_WORD = 80
 _LONGEST_STEM = 24
-_PART = regex.compile(r"[\p{L}\p{M}]+(?:'[\p{L}\p{M}]+)?|\p{N}+")
+_SHORT_LIST = 2.5
+"""The Zipf above which a list ends too soon to hold a language's ordinary inflected forms."""
+_SHORTEST_STEM, _LONGEST_ENDING = 3, 8
+_FUNCTION_WORD = 5.9
+"""The Zipf from which a word is nearly always an article, a pronoun or their like."""
+_FOREIGN_DIGIT = regex.compile(r"[^\D0-9]")
 
 
-def read_bins(code: str, size: str = "best") -> list[list[str]]:
-    """A language's words in bins, where bin n holds those of frequency 10 ** (-n / 100)."""
-    bins: list[list[str]] = wordfreq.read_cBpack(wordfreq.available_languages(size)[code])
-    return bins
-
-
-def _hashes(words: Iterable[str]) -> Iterator[int]:
-    """The hashes of the words' UTF-8.
-
-    A string hashes by its bytes in memory, which "来" and "eg" share.
-    """
-    return map(hash, map(str.encode, words))
+class Frequency(NamedTuple):
+    zipf: float
+    stem_zipf: float
+    """The Zipf of its longest listed beginning."""
+    stem_share: float
+    """The share of the word that this stem covers."""
 
 
 class FrequencyList:
-    """A list held as sorted hashes: as dictionaries, all languages would take a gigabyte."""
+    """A language's frequencies."""
 
     def __init__(self, code: str, size: str = "best") -> None:
         self._code = code
         bins = read_bins(code, size)
-        zipfs = np.repeat(9 - np.arange(len(bins)) / 100, [len(words) for words in bins])
-        hashes = np.fromiter(_hashes(chain.from_iterable(bins)), np.int64, len(zipfs))
-        order = np.argsort(hashes)
-        self._hashes, self._zipfs = hashes[order], zipfs[order].astype(np.float32)
-        self._unlisted = float(zipfs[-1]) - 0.5
+        self._list = ZipfList(bins)
+        self.floor = self._list.rarest - 0.5
+        """The Zipf of a word of which nothing is known."""
         self.common: list[str] = list(islice(chain.from_iterable(bins), COMMON_WORDS))
+        is_short = size == "best" and self._list.rarest > _SHORT_LIST
+        self._endings = _ending_rates(bins) if is_short else {}
 
     def listed(self, words: Iterable[str]) -> np.ndarray:
         """The Zipf of each word exactly as it stands in the list, or 0."""
-        return self._look_up([preprocess_text(word, self._code) for word in words])
+        return self._list.zipfs([preprocess_text(word, self._code) for word in words])
 
-    def describe(self, word: str) -> tuple[float, float, float]:
-        """The word's Zipf, its stem's Zipf, and the share of the word that the stem covers.
+    def describe(self, word: str) -> Frequency:
+        """The frequency of a normal form. Several tokens are a little rarer than their rarest."""
+        key = preprocess_text(word[:_LONGEST_WORD], self._code)
+        if not key.isalpha():
+            key = _FOREIGN_DIGIT.sub(lambda digit: str(unicodedata.digit(digit[0])), key)
+            key = key.replace("٫", ".").replace("٬", ",")
+        parts = [self._describe_token(token) for token in self._tokens(key)]
+        if len(parts) <= 1:
+            return parts[0] if parts else Frequency(7.0, 7.0, 1.0)
+        rarest, zipf = min(parts), max(self._combined(parts), self.floor)
+        return Frequency(zipf, zipf, 1.0) if rarest.stem_share == 1 else rarest
 
-        A word of several parts (`two-week`) is as rare as its rarest. The stem is the longest
-        listed beginning, which is all that a list of morphemes knows of a Korean word.
-        """
-        word = preprocess_text(word, self._code)
-        parts = [word] if word.isalpha() else _PART.findall(word)
-        return min(map(self._describe_part, parts), default=(7.0, 7.0, 1.0))
+    def _tokens(self, key: str) -> list[str]:
+        return [key] if key.isalpha() else simple_tokenize(key)
 
-    def _describe_part(self, part: str) -> tuple[float, float, float]:
-        if part.isnumeric():  # The lists pool all numbers of one length.
-            zipf = max(6.0 - 0.5 * len(part), 1.0)
-            return zipf, zipf, 1.0
-        (key,) = _hashes([part])
-        place = int(self._hashes.searchsorted(key)) % len(self._hashes)
-        if self._hashes.item(place) == key:
-            return self._zipfs.item(place), self._zipfs.item(place), 1.0
-        if "'" in part:
-            return min(map(self._describe_part, part.split("'")))
-        stems = self._look_up([part[:size] for size in range(1, min(len(part), _LONGEST_STEM))])
-        listed = np.flatnonzero(stems)
-        if not len(listed):
-            return self._unlisted, self._unlisted, 0.0
-        return self._unlisted, float(stems[listed[-1]]), (int(listed[-1]) + 1) / len(part)
+    def _combined(self, parts: list[Frequency]) -> float:
+        return -math.log10(sum(10**-part.zipf for part in parts))
 
-    def _look_up(self, words: list[str]) -> np.ndarray:
-        hashes = np.fromiter(_hashes(words), np.int64, len(words))
-        found = self._hashes.searchsorted(hashes) % len(self._hashes)
-        return np.where(self._hashes[found] == hashes, self._zipfs[found], 0)
+    def _describe_token(self, token: str) -> Frequency:
+        pooled = token if token.isalpha() else smash_numbers(token)
+        zipf = self._list.zipf(pooled)
+        if zipf and pooled != token:  # The lists pool all numbers of one shape.
+            zipf = max(zipf + math.log10(digit_freq(token) or 1e-300), self.floor)
+        if zipf:
+            return Frequency(zipf, zipf, 1.0)
+        if "'" in token:  # Such as a name with an ending, which the list has apart.
+            return min(map(self._describe_token, token.split("'", 1)))
+        stems = self._list.zipfs([token[:n] for n in range(1, min(len(token), _LONGEST_STEM))])
+        sizes = (np.flatnonzero(stems) + 1).tolist()
+        if not sizes:
+            return Frequency(self.floor, self.floor, 0.0)
+        expected = [
+            stems.item(size - 1) + rate
+            for size in sizes
+            if size >= _SHORTEST_STEM and (rate := self._endings.get(token[size:]))
+        ]
+        # Fitted on five languages whose long lists were cut short. It is a weak estimate.
+        lift = min(max(0.07 + 0.1 * max(expected), 0), 0.5) if expected else 0
+        return Frequency(self.floor + lift, stems.item(sizes[-1] - 1), sizes[-1] / len(token))
 
 
-class BorrowedList(FrequencyList):
-    """Frequencies for a language with no list: those of a relative's words of the same length."""
+def _ending_rates(bins: Bins) -> dict[str, float]:
+    """For each usual ending, the log10 share of listed words that are another plus that ending."""
+    words = set(chain.from_iterable(bins))
+    counts = Counter(
+        word[cut:]
+        for word in words
+        for cut in range(max(len(word) - _LONGEST_ENDING, _SHORTEST_STEM), len(word))
+        if word[:cut] in words
+    )
+    return {ending: math.log10(n / len(words)) for ending, n in counts.items() if n >= 3}
+
+
+class ChineseList(FrequencyList):
+    """Chinese, in which an unlisted word is made of listed ones."""
+
+    def _tokens(self, key: str) -> list[str]:
+        if self._list.zipf(key):
+            return [key]
+        return [
+            part
+            for token in simple_tokenize(key)
+            for part in ([token] if token[0] < "\u2e80" else self._list.split(token))
+        ]
+
+    def _combined(self, parts: list[Frequency]) -> float:
+        # Any string can be cut into characters, so each cut makes it ten times as rare.
+        return super()._combined(parts) - (len(parts) - 1)
+
+
+class KoreanList(FrequencyList):
+    """Korean, whose list holds morphemes."""
+
+    _lock = threading.Lock()
+
+    def _tokens(self, key: str) -> list[str]:
+        from wordfreq.mecab import mecab_tokenize
+
+        with self._lock:
+            morphemes = mecab_tokenize(key, "ko")
+        return [morpheme for morpheme in morphemes if core(morpheme)]
+
+
+class PieceList(FrequencyList):
+    """A language with no list, whose frequencies are estimated from those of word pieces."""
 
     def __init__(self, code: str) -> None:
-        super().__init__(code)
-        shares = wordfreq.get_frequency_dict(code, "small")
-        lengths = np.array([len(word) for word in shares])
-        weights = np.array(list(shares.values()))
-        self._by_log_length = np.polyfit(np.log(lengths), np.log10(weights) + 9, 1, w=weights**0.5)
+        self._code, self._endings, self.floor = code, {}, 1.0
+        table = read_pieces(code)
+        self._list, self._weights = ZipfList(table["pieces"]), table["weights"]
+        self.common = list(islice(chain.from_iterable(table["words"]), COMMON_WORDS))
+        self._numbers = FrequencyList("en", "small")
 
-    def _describe_part(self, part: str) -> tuple[float, float, float]:
-        if part.isnumeric():
-            return super()._describe_part(part)
-        zipf = float(np.clip(np.polyval(self._by_log_length, np.log(len(part))), 1, 7))
-        return zipf, zipf, 1.0
+    def listed(self, words: Iterable[str]) -> np.ndarray:
+        return super().listed(WORD_START + word for word in words)
+
+    def _describe_token(self, token: str) -> Frequency:
+        if token[0].isdigit():
+            zipf = self._numbers._describe_token(token).zipf
+        else:
+            zipf = float(np.dot(piece_cues(self._list, token), self._weights))
+        return Frequency(zipf := min(max(zipf, self.floor), 7.5), zipf, 1.0)
+
+
+def piece_cues(pieces: ZipfList, word: str) -> list[float]:
+    """What a word's Zipf is a weighted sum of, where there are only pieces to go by."""
+    parts = pieces.split(WORD_START + word)
+    log_chance = float((pieces.zipfs(parts) - 9).sum())
+    return [1.0, log_chance, len(parts) == 1, len(parts), math.log(len(word))]
 
 
 @cache
 def frequency_list(code: str) -> FrequencyList:
-    relative = LANGUAGES[code].relative
-    return BorrowedList(relative) if relative else FrequencyList(code)
+    kind = {"zh": ChineseList, "ko": KoreanList}.get(code, FrequencyList)
+    return kind(code) if has_list(code) else PieceList(code)
+
+
+@lru_cache(maxsize=10_000)
+def is_function_word(word: str, code: str) -> bool:
+    """Whether a word without punctuation is among the commonest, on which few sentences end."""
+    return word.isalpha() and frequency_list(code).listed([word]).item() >= _FUNCTION_WORD
+
+
+def opens_sentence(word: str, code: str) -> bool:
+    """Whether a word has a capital that it would not have inside a sentence."""
+    letters = core(word[:40])
+    is_initial = len(letters) == 1 and (word.endswith(".") or (code, letters) == ("en", "I"))
+    return letters.istitle() and not is_initial and is_function_word(letters, code)

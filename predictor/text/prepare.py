@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from predictor.errors import InputError
 from predictor.languages import Language, get_language
-from predictor.text.detect import detect_language
+from predictor.text.paragraphs import find_languages
 from predictor.text.sentences import Sentence, into_sentences
 from predictor.text.spelling import normal_form
 from predictor.text.words import find_words
@@ -14,6 +14,7 @@ from predictor.text.words import find_words
 @dataclass(frozen=True)
 class Text:
     language: Language
+    """The main language. Each sentence names its own."""
     spans: list[tuple[int, int]]
     """Each word's start and end: code points of a string, or positions in a list of words."""
     sentences: list[Sentence]
@@ -21,20 +22,26 @@ class Text:
 
 def prepare_text(text: str, language: str | None = None) -> Text:
     _require_words(not text.isspace() and bool(text))
-    chosen = get_language(language) if language else detect_language(text)
-    words = find_words(text, chosen)
-    _require_words(bool(words))
-    paragraphs = [index for index, word in enumerate(words) if word.opens_paragraph]
-    sentences = into_sentences([word.form for word in words], chosen, paragraphs)
-    return Text(chosen, [(word.start, word.end) for word in words], sentences)
+    main, stretches = find_languages(text, get_language(language) if language else None)
+    spans: list[tuple[int, int]] = []
+    blocks: list[tuple[Language, list[str]]] = []
+    for start, end, its_language in stretches:
+        for word in find_words(text[start:end], its_language):
+            if word.opens_block:
+                blocks.append((its_language, []))
+            blocks[-1][1].append(word.form)
+            spans.append((start + word.start, start + word.end))
+    _require_words(bool(spans))
+    return Text(main, spans, into_sentences(blocks))
 
 
 def prepare_words(words: Sequence[str], language: str | None = None) -> Text:
     """A text in the user's own segmentation. A word that shows nothing gets no span."""
-    chosen = get_language(language) if language else detect_language(" ".join(words))
+    one_paragraph = " ".join(" ".join(words).split())
+    chosen, _ = find_languages(one_paragraph, get_language(language) if language else None)
     forms = {index: form for index, word in enumerate(words) if (form := normal_form(word, chosen))}
     _require_words(bool(forms))
-    sentences = into_sentences(list(forms.values()), chosen)
+    sentences = into_sentences([(chosen, list(forms.values()))])
     return Text(chosen, [(index, index + 1) for index in forms], sentences)
 
 

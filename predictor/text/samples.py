@@ -4,7 +4,7 @@ import random
 from functools import cache
 from itertools import accumulate
 
-from predictor.text.frequency import read_bins
+from predictor.text.word_lists import read_bins
 
 _SENTENCE_WORDS = 15
 

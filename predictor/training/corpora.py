@@ -103,7 +103,7 @@ def make_dataset(words: pd.DataFrame) -> Dataset:
     sentences = [
         sentence
         for _, text in words.groupby(TEXT, sort=False)
-        for sentence in into_sentences(list(text.word), get_language(text.language.iloc[0]))
+        for sentence in into_sentences([(get_language(text.language.iloc[0]), list(text.word))])
     ]
     return Dataset(words, sentences, feature_matrix(sentences, list(FEATURES)))
 

@@ -20,7 +20,7 @@ from predictor.languages import LANGUAGES, Language
 from predictor.models.backbone import Backbone
 from predictor.models.device import mixed_precision, pick_device
 from predictor.models.tokenizer import TOKENIZER
-from predictor.text.frequency import read_bins
+from predictor.text.word_lists import has_list, read_bins
 from predictor.training.measurements import read_frame
 
 EMBEDDINGS = Backbone(
@@ -81,7 +81,7 @@ class _Embedder:
 
 
 def _vocabulary(language: Language, embedder: _Embedder, size: int) -> list[str]:
-    if language.relative:
+    if not has_list(language.code):
         # With no frequency list, take the embedding model's whole words that look native.
         by_rank = sorted(embedder.tokenizer.vocab.items(), key=lambda item: item[1])
         whole = dict.fromkeys(piece[1:].lower() for piece, _ in by_rank if piece[0] == "▁")

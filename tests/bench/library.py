@@ -15,7 +15,7 @@ from predictor.features import lexical
 from predictor.measures import CORE_MEASURES
 from predictor.models import adapter
 from predictor.models.gpu import has_gpu
-from predictor.text.detect import detect_language
+from predictor.text.paragraphs import find_languages
 from predictor.text.prepare import prepare_words
 from tests.bench import baseline, corpus
 from tests.bench.figures import Figure, Sizes
@@ -64,7 +64,7 @@ def stages(sizes: Sizes) -> Iterator[Figure]:
     lexical.forget()
     seconds = {}
     seconds["Detecting the language"], _ = timed(
-        lambda: [detect_language(" ".join(text)) for _, text in texts]
+        lambda: [find_languages(" ".join(text), None) for _, text in texts]
     )
     seconds["Words and sentences"], sentences = timed(
         lambda: [s for code, text in texts for s in prepare_words(text, code).sentences]

@@ -13,7 +13,7 @@ from tests.support.deployment import Deployment, deployment
 
 
 def _text(code: str, words: int) -> str:
-    return " ".join(sample_words(LANGUAGES[code].relative or code, words, words, "small"))
+    return " ".join(sample_words(code, words, words, "small"))
 
 
 def _answer_seconds(site: Deployment, text: str, **options: str) -> float:

@@ -37,6 +37,7 @@ def read_state(room_id: int, for_lecturer: bool) -> State:
         "text": scored.text,
         "language": scored.language.code,
         "spans": list(zip(scored.result["start"], scored.result["end"], strict=True)),
+        "languages": scored.result["language"] if len(scored.result.languages()) > 1 else [],
         "allowed": rooms.allowed_picks(words),
     }
     if room.revealed or for_lecturer:

@@ -1,6 +1,7 @@
 """A scored text as the pages show it: its colours, its summary, and how far to trust it."""
 
 import heapq
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -63,12 +64,13 @@ class ScoredText:
     @property
     def data(self) -> dict[str, Any]:
         """What the page's script needs to draw the same words again with their numbers."""
-        about = {"language": self.language.code, "marked": sorted(self.marked)}
-        return {"text": self.text, "words": self.words, **about}
+        about = {"language": self.language.code, "detected": self.update["detected"]}
+        return {"text": self.text, "words": self.words, "marked": sorted(self.marked), **about}
 
     @property
     def markup(self) -> SafeString:
-        return SafeString(printable(word_spans(self.text, self.words, self.scale, self.marked)))
+        spans = word_spans(self.text, self.words, self.language, self.scale, self.marked)
+        return SafeString(printable(spans))
 
     @property
     def rows(self) -> list[tuple[str, list[str]]]:
@@ -77,7 +79,7 @@ class ScoredText:
 
     @property
     def about(self) -> str:
-        return about(self.update)
+        return about(self.update, self.result.languages()[1:])
 
     @property
     def expected_ms(self) -> float:
@@ -105,10 +107,12 @@ def short_name(word: str) -> str:
     return name if len(name) <= 30 else f"{name[:29]}…"
 
 
-def about(update: Update) -> str:
-    """The language, its tier, the typical error, and who scored it."""
+def about(update: Update, others: Sequence[str] = ()) -> str:
+    """The main language and any others, their tiers, the typical error, and who scored it."""
     language, tier = LANGUAGES[update["language"]], update["tier"]
     error = typical_error(update["model"], language.code)
+    tiers = update.get("tiers", {})
+    named = [f"{LANGUAGES[code].name} ({tiers.get(code, 'estimated')})" for code in others]
     return " ".join(
         [
             f"{language.name}{' (detected)' * update['detected']}: {tier}.",
@@ -116,6 +120,7 @@ def about(update: Update) -> str:
             f"A word's total time is typically off by {error:.0f} ms."
             if error
             else "The error in this language has not been measured.",
+            *[f"Some paragraphs are scored as {' or '.join(named)}."] * bool(named),
             f"Scored by the {update['predictor']} predictor"
             f"{', standing in for the adapter' * update['stand_in']} ({update['model']}).",
         ]
@@ -128,8 +133,10 @@ def page_update(job_id: int, after: int) -> Update:
     if not update.get("language"):
         return update
     chunks = [chunk | {"words": with_heat(chunk["words"])} for chunk in update["chunks"]]
-    summary = None
+    shown = {"chunks": chunks, "about": about(update), "summary": None}
     is_whole = update["last"] and update["state"] == Job.State.DONE
     if is_whole and (result := read_result(job_id)).columns:  # Unless it was deleted meanwhile.
-        summary = render_to_string("parts/summary.html", {"scored": ScoredText("", result, update)})
-    return update | {"chunks": chunks, "about": about(update), "summary": summary}
+        scored = ScoredText("", result, update)
+        shown["summary"] = render_to_string("parts/summary.html", {"scored": scored})
+        shown["about"] = scored.about
+    return update | shown

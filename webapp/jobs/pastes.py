@@ -107,7 +107,8 @@ def plan(job: Job, step: Step, model: Model) -> None:
     @contextmanager
     def storing(number: int) -> Iterator[None]:
         """Score a chunk, and open the transaction that stores it."""
-        scored = as_step(number, _scored(model, text, spans[number], chunks[number]), done=True)
+        result = _scored(model, text, prepared.language.code, spans[number], chunks[number])
+        scored = as_step(number, result, done=True)
         with steps.holding(
             step,
             language=prepared.language.code,
@@ -137,14 +138,16 @@ def plan(job: Job, step: Step, model: Model) -> None:
 def score(job: Job, step: Step, model: Model) -> None:
     data = unpack(step.data)
     sentences = [Sentence(*values) for values in data["sentences"]]
-    result = _scored(model, unpack(job.paste.text), data["spans"], sentences)
+    result = _scored(model, unpack(job.paste.text), job.language, data["spans"], sentences)
     with steps.holding(step):
         steps.finish(job, step, result)
 
 
-def _scored(model: Model, text: str, spans: list[tuple[int, int]], chunk: list[Sentence]) -> bytes:
+def _scored(
+    model: Model, text: str, language: str, spans: list[tuple[int, int]], chunk: list[Sentence]
+) -> bytes:
     """A chunk's result, as it is stored."""
-    result = Result.in_text(text, spans, chunk[0].language, model.score(chunk))
+    result = Result.in_text(text, spans, language, model.score(chunk))
     WORDS.labels(model.options.predictor).inc(len(spans))
     return result.to_bytes()
 

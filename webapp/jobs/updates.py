@@ -58,6 +58,7 @@ def read_progress(job_id: int) -> Update:
         "fault": job.fault or None,
         "language": job.language or None,
         "tier": job.model_tiers.get(job.language),
+        "tiers": job.model_tiers,
         "fields": job.model_fields,
         "detected": not job.options.language,
         "stand_in": job.stand_in,

@@ -115,6 +115,7 @@ def _word_schema() -> type[BaseModel]:
     intervals = [name for name, measure in MEASURES.items() if measure.interval]
     always = word_fields(CORE_MEASURES, [name for name in intervals if name in CORE_MEASURES])
     fields: dict[str, Any] = {"text": (str, ...), "start": (int, ...), "end": (int, ...)}
+    fields["language"] = Annotated[str, one_of(*LANGUAGES, description="Its paragraph's")], ...
     for name in word_fields(MEASURES, intervals):
         about = {"description": MEASURES[name].meaning} if name in MEASURES else {}
         kind = {"length": int, "ipa": str | None}.get(name, float)

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Generator
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from asgiref.sync import sync_to_async
 from django.core.paginator import Paginator
@@ -101,14 +101,17 @@ def text(request: HttpRequest, token: str, number: int) -> HttpResponseBase:
 def _text_json(scored: TableText) -> Generator[bytes, None, None]:
     """A text's JSON in parts, as it may be a whole book."""
     result = Result.from_bytes(scored.result)
-    gap = " " if LANGUAGES[result.language].segmenter == "spaces" else ""
-    texts = result["text"]
-    result.columns["start"] = [*accumulate((len(word + gap) for word in texts[:-1]), initial=0)]
-    result.columns["end"] = [
-        start + len(w) for start, w in zip(result["start"], texts, strict=True)
+    texts, languages = result["text"], result.word_languages()
+    gaps = [
+        "\n" if following != code else " " * (LANGUAGES[code].segmenter == "spaces")
+        for code, following in pairwise(languages)
     ]
+    spaced = [word + gap for word, gap in zip(texts, [*gaps, ""], strict=True)]
+    starts = [*accumulate(map(len, spaced[:-1]), initial=0)]
+    ends = [start + len(word) for start, word in zip(starts, texts, strict=True)]
+    result.columns |= {"start": starts, "end": ends}
     about = json.dumps(
-        {"label": scored.label, "language": result.language, "text": gap.join(texts)}
+        {"label": scored.label, "language": result.language, "text": "".join(spaced)}
     )
     yield f'{about[:-1]}, "words": ['.encode()
     for first in interruptible(range(0, len(texts), _WORDS_A_PART)):
