@@ -66,6 +66,9 @@ def add_commands(commands: Commands) -> None:
     what.add_argument(
         "--left-out", action="store_true", help="retrain without whole corpora and languages"
     )
+    what.add_argument(
+        "--floor", action="store_true", help="count the words that have no frequency instead"
+    )
     what.add_argument("--save", action="store_true", help="keep the figures for the model card")
 
     parser = _with_data(add_command(commands, papers), "a folder with cmcl2022/ and reading-times/")
@@ -83,7 +86,7 @@ def add_commands(commands: Commands) -> None:
     parser.add_argument("--out", type=Path, default=Path("norms.npz"), metavar="FILE")
 
     parser = add_command(commands, pieces)
-    parser.add_argument("--out", type=Path, default=Path("pieces.msgpack.gz"), metavar="FILE")
+    parser.add_argument("--out", type=Path, default=Path("pieces.json"), metavar="FILE")
 
 
 def _with_data(parser: ArgumentParser, meaning: str) -> ArgumentParser:
@@ -151,6 +154,9 @@ def evaluate(given: Namespace) -> None:
             show(model.version, measure_effects(model))
         return
     data = load_dataset(given.data)
+    if given.floor:
+        show("Running words at the frequency floor", evaluation.floor_shares(data))
+        return
     for options in chosen:
         if given.left_out:
             table = evaluation.evaluate_left_out(options.predictor, data)

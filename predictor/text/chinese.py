@@ -45,6 +45,13 @@ def segmented_by_user(text: str) -> bool:
     return 3 * spaces >= len(runs) > 0 and sum(map(len, runs)) <= 4 * len(runs)
 
 
+def breaks_word(above: str, below: str) -> bool:
+    """Whether a word of jieba's dictionary runs from the end of one line into the next."""
+    end, start = simplified(above[-6:]), simplified(below[:6])
+    words = rjieba.tokenize(end + start, hmm=False)
+    return has_han(end[-1]) and any(first < len(end) < stop for _, first, stop in words)
+
+
 def chinese_words(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
     """Cut a run without spaces into words, each with the punctuation that touches it."""
     has_word = False

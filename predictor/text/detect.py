@@ -1,7 +1,6 @@
 """Guesses the language of a passage, and says so when it cannot."""
 
 import math
-from collections.abc import Iterable
 from functools import cache
 
 import numpy as np
@@ -12,7 +11,7 @@ from predictor.errors import InputError
 from predictor.language_names import OTHER_LANGUAGES
 from predictor.languages import LANGUAGES, Language
 from predictor.text.chinese import has_han
-from predictor.text.frequency import FrequencyList
+from predictor.text.frequency import FrequencyList, frequency_list
 from predictor.text.hidden import FOOTNOTE, LINE_BREAK, UNSEEN
 from predictor.text.scripts import script_shares
 from predictor.text.spelling import ADDRESS, normal_form, unpointed
@@ -55,14 +54,10 @@ def sample_of(text: str) -> str:
     seen = FOOTNOTE.sub("", UNSEEN.sub("", text[start : start + 4 * _SAMPLE_CHARACTERS]))
     words = _WRAPPED.sub("", seen).split()
     prose = (word for word in words if word.isalpha() or not ADDRESS.match(word[:100]))
-    forms = (unpointed(normal_form(word, _spelt_as(word))) for word in prose)
+    # Before the language is known, any that has the script gives the normal forms.
+    spelt_as = LANGUAGES["ru" if next(iter(script_shares(seen)), "") == "Cyrillic" else "en"]
+    forms = (unpointed(normal_form(word, spelt_as)) for word in prose)
     return str(_CJK_GAP.sub("", " ".join(forms)))[:_SAMPLE_CHARACTERS]
-
-
-def _spelt_as(word: str) -> Language:
-    """A language whose normal form suits a word before its own is known."""
-    is_cyrillic = not word.isascii() and sum("а" <= letter <= "ї" for letter in word) > 1
-    return LANGUAGES["ru" if is_cyrillic else "en"]
 
 
 def unquoted(sample: str) -> str:
@@ -71,13 +66,13 @@ def unquoted(sample: str) -> str:
     return rest if len(_WORD.findall(rest)) > 1 or has_han(rest) else sample
 
 
-def supported(code: str, what: str = "This") -> Language:
+def supported(code: str) -> Language:
     """The language with a guessed code, or an error that says what was seen instead."""
     if code in LANGUAGES:
         return LANGUAGES[code]
     if code in OTHER_LANGUAGES:
         raise InputError(
-            f"{what} looks like {OTHER_LANGUAGES[code]}, which is not supported. "
+            f"This looks like {OTHER_LANGUAGES[code]}, which is not supported. "
             "If that is wrong, choose the language yourself."
         )
     raise InputError(
@@ -92,7 +87,8 @@ def guess_language(sample: str) -> str:
         return whole
     if next(iter(script_shares(rest)), "") != next(iter(script_shares(sample)), ""):
         return outside
-    leads = outside in LANGUAGES and fit(rest, outside) - fit(rest, whole) > _CLEAR_LEAD
+    words = words_of(rest)
+    leads = outside in LANGUAGES and fit(words, outside) - fit(words, whole) > _CLEAR_LEAD
     return outside if leads else whole
 
 
@@ -101,23 +97,25 @@ def words_of(sample: str) -> list[str]:
     return list(dict.fromkeys(_WORD.findall(sample[:600])))[:40]
 
 
-def fit(sample: str, code: str) -> float:
-    """How usual a sample's words are in a language, as their summed Zipf."""
-    words, common = words_of(sample), _common_words(code)
-    if common is None:
-        return _NO_LIST * len(words)
-    return float(np.maximum(common.listed(words), _UNLISTED).sum())
+def fit(words: list[str], code: str) -> float:
+    """How usual some words are in a language, as their summed Zipf."""
+    if common := _common_words(code):
+        return float(np.maximum(common.listed(words), _UNLISTED).sum())
+    if code in LANGUAGES:  # Its estimates know some words, but not which ones it lacks.
+        return float(np.maximum(frequency_list(code).listed(words), _NO_LIST).sum())
+    return _NO_LIST * len(words)
 
 
 def _likeliest(sample: str) -> str:
     shares = script_shares(sample)
     script = next(iter(shares), "")
-    if len(shares) > 1:  # Names and terms in another script say nothing of the language.
-        sample = " ".join(word for word in sample.split() if script in _scripts_in(word))
     if not script or script == "Kana":
         return "ja" if script else UNCLEAR
-    if len(only := _written_in(script)) == 1 and script in ("Han", "Hangul", "Hebrew"):
+    only = _written_in(script)
+    if script in ("Han", "Hangul", "Hebrew"):
         return only[0]
+    if len(shares) > 1:  # Names and terms in another script say nothing of the language.
+        sample = " ".join(word for word in sample.split() if script in script_shares(word))
 
     code, chance = identifier().classify(sample)
     if chance >= _SURE and code in only:
@@ -135,13 +133,6 @@ def _likeliest(sample: str) -> str:
     return best if best in only or is_named else UNCLEAR
 
 
-def _scripts_in(word: str) -> Iterable[str]:
-    shares = script_shares(word)
-    return (
-        [*shares, "Kana"] if "Han" in shares else [*shares, "Han"] if "Kana" in shares else shares
-    )
-
-
 @cache
 def _written_in(script: str) -> list[str]:
     return [code for code, language in LANGUAGES.items() if language.script == script]
@@ -152,10 +143,10 @@ def _by_vocabulary(sample: str, chances: dict[str, float]) -> str:
 
     Letter statistics say little about a few words.
     """
-    least = max(chances.values()) / 100
+    words, least = words_of(sample), max(chances.values()) / 100
     return max(
         (code for code, chance in chances.items() if chance > least),
-        key=lambda code: math.log10(chances[code]) + _PRIORS.get(code, 0) + fit(sample, code),
+        key=lambda code: math.log10(chances[code]) + _PRIORS.get(code, 0) + fit(words, code),
     )
 
 

@@ -20,7 +20,7 @@ FOOTNOTE = regex.compile(
     # [12], [3, 4] and [5]–[7], wherever they stand.
     rf"{_NUMBERED}(?:[,–-] ?{_NUMBERED}){{0,30}}"
     # [a] and [citation needed], set close to what they follow. [sic] and [he] stand apart.
-    rf"|(?<=[\p{{L}}\p{{M}}\p{{N}}\]»!?;:%]|\S{_CLOSE})\[[^\[\]\r\n]{{1,40}}\](?![\p{{L}}--\p{{Han}}])"
+    r"""|(?<=[^\s\p{Ps}"'“«]|\S["'“«])\[[^\[\]\r\n]{1,40}\](?![\p{L}--\p{Han}])"""
     # Raised numbers, but not those of m² and 10³.
     rf"|(?<=[\p{{L}}\p{{M}}]{{3}}|\p{{Han}}|\S{_CLOSE}){_RAISED}{{1,3}}(?:[,˒]{_RAISED}{{1,3}}){{0,30}}"
     rf"|(?<=[\p{{L}}\p{{N}}]{_CLOSE}?)[†‡]{{1,3}}|(?<=\p{{L}}[.,;:!?])(?<!\*\S{{0,40}})\*{{1,3}}(?!\S)"

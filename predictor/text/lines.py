@@ -7,6 +7,7 @@ import regex
 
 from predictor.languages import Language
 from predictor.runtime.supervision import interruptible
+from predictor.text.chinese import breaks_word
 from predictor.text.frequency import is_function_word, opens_sentence
 
 SPACE = r"[^\S\r\n\u2029]"
@@ -78,13 +79,13 @@ def find_blocks(text: str, language: Language) -> Iterator[tuple[int, int]]:
         end = line.end()
 
     start, end, in_list = 0, 0, False
-    for number, line_here in enumerate(interruptible(lines)):
-        marker = line_here.marker if _is_item(lines, number, in_list, language) else None
+    for number, here in enumerate(interruptible(lines)):
+        marker = here.marker if _is_item(lines, number, in_list, language) else None
         if marker or not number or _opens_block(lines, number, in_list, language):
             if number:
                 yield start, end
-            start, in_list = line_here.start + (marker.end() if marker else 0), bool(marker)
-        end = line_here.start + len(line_here.text)
+            start, in_list = here.start + (marker.end() if marker else 0), bool(marker)
+        end = here.start + len(here.text)
     if lines:
         yield start, end
 
@@ -145,6 +146,8 @@ def _opens_block(lines: Sequence[_Line], number: int, in_list: bool, language: L
         return True
     last = _LAST_WORD.match(above.text)
     if above.stops or not last or _GOES_ON.match(above.text[-1]):
+        return False
+    if language.segmenter == "jieba" and breaks_word(above.text, line.text):
         return False
     unfinished = above.is_unfinished(language)
     if unfinished and last["alone"] is not None:

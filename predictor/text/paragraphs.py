@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import regex
@@ -23,7 +23,7 @@ from predictor.text.detect import (
 )
 from predictor.text.hidden import FOOTNOTE
 from predictor.text.lines import BLANK_LINE, FULL_STOP, LINE
-from predictor.text.scripts import script_shares
+from predictor.text.scripts import only_script, script_shares
 
 _OWN_SHARE = 0.3
 """The share of a paragraph's words from which it counts as written in a language's script."""
@@ -35,7 +35,6 @@ _PHRASE_WORDS = 8
 _OPENING_CHARACTERS = 600
 _UNSPACED_WORD = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]{1,2}|\p{Line_Break=SA}{1,5}")
 _WORD = regex.compile(r"\p{L}[\p{L}\p{M}]|\p{Han}|\p{Hangul}")
-"""More than a letter alone, which may be a symbol and says nothing of a language."""
 
 
 class Stretch(NamedTuple):
@@ -66,12 +65,20 @@ class _Paragraph:
         unspaced = 0 if self.text.isascii() else len(_UNSPACED_WORD.findall(self.text))
         return max(len(self.text.split()), unspaced)
 
+    @property
+    def vocabulary(self) -> list[str]:
+        return words_of(unquoted(self.sample))
+
+    @property
+    def has_word(self) -> bool:
+        """Whether it has more than letters alone, which may be symbols and tell no language."""
+        return bool(_WORD.search(self.text) or _WORD.search(self.sample))
+
     def is_in(self, script: str) -> bool:
-        if self.text.isascii():
-            return script == "Latin" and bool(script_shares(self.text))
-        return (
-            max(self.shares.get(script, 0), script_shares(self.sample).get(script, 0)) >= _OWN_SHARE
-        )
+        if only_script(self.text) == script:
+            return True
+        with_quotations = script_shares(self.sample)
+        return max(self.shares.get(script, 0), with_quotations.get(script, 0)) >= _OWN_SHARE
 
 
 def find_languages(text: str, named: Language | None) -> tuple[Language, list[Stretch]]:
@@ -81,7 +88,7 @@ def find_languages(text: str, named: Language | None) -> tuple[Language, list[St
     """
     paragraphs = list(_paragraphs(text))
     by_script: dict[str, list[_Paragraph]] = {}
-    for paragraph in interruptible([p for p in paragraphs if _WORD.search(p.text)] or paragraphs):
+    for paragraph in interruptible([p for p in paragraphs if p.has_word] or paragraphs):
         if named and paragraph.is_in(named.script):
             paragraph.code = named.code
         elif paragraph.shares:
@@ -103,11 +110,8 @@ def find_languages(text: str, named: Language | None) -> tuple[Language, list[St
 def _paragraphs(text: str) -> Iterator[_Paragraph]:
     """The runs of lines up to a blank line, a full stop at a line's end, or a change of script."""
     start, end, script, stops = 0, 0, "", False
-    for line in (
-        interruptible(LINE.finditer(text))
-        if "\n" in text or "\r" in text or "\u2029" in text
-        else ()
-    ):
+    lines = LINE.finditer(text) if any(map(text.__contains__, "\r\n\u2029")) else ()
+    for line in interruptible(lines):
         its_script = next(iter(script_shares(line[0][:_OPENING_CHARACTERS])), script)
         changes = script not in ("", its_script) and not line[0][0].islower()
         if end and (stops or changes or BLANK_LINE.search(text, end, line.start())):
@@ -130,42 +134,28 @@ def _guess_each(paragraphs: Sequence[_Paragraph]) -> None:
             guesses[number] = guess_language(paragraph.sample[:_OPENING_CHARACTERS])
             sizes[guesses[number]] += paragraph.words
     usual = guess_language(sample_of("".join(paragraph.text for paragraph in paragraphs[:2000])))
-    if (known := [code for code, _ in sizes.most_common() if code]) and (
-        usual not in known or not usual
-    ):
-        usual = known[0] if _differs(paragraphs, guesses, known[0], usual) else usual
+    del sizes[UNCLEAR]
+    if sizes and usual not in sizes:  # A mixture can look like a language that is not in it.
+        usual = sizes.most_common(1)[0][0]
 
     for number, code in guesses.items():
         if code not in (usual, UNCLEAR) and _is_clearly(paragraphs[number], code, usual):
             paragraphs[number].code = code
-    others = {paragraph.code for paragraph in paragraphs} & set(LANGUAGES)
+    others = sorted({paragraph.code for paragraph in paragraphs} & set(LANGUAGES))
     previous = usual
     for paragraph in interruptible(paragraphs):
         if not paragraph.code:
             # What is too short to tell, such as a heading, is in one of the text's languages.
-            paragraph.code = usual
-            if others:
-                candidates = dict.fromkeys([previous, usual, *sorted(others)])
-                paragraph.code = max(
-                    candidates, key=lambda code: fit(unquoted(paragraph.sample), code)
-                )
+            fits = partial(fit, paragraph.vocabulary) if others else None
+            paragraph.code = max([previous, usual, *others], key=fits) if fits else usual
         previous = paragraph.code if paragraph.code in LANGUAGES else previous
 
 
-def _differs(
-    paragraphs: Sequence[_Paragraph], guesses: dict[int, str], code: str, usual: str
-) -> bool:
-    """Whether a language of some paragraphs should replace the guess for them all."""
-    own = (paragraphs[number] for number, guess in guesses.items() if guess == code)
-    return usual not in LANGUAGES or any(_is_clearly(it, code, usual) for it in own)
-
-
 def _is_clearly(paragraph: _Paragraph, code: str, usual: str) -> bool:
-    sample = unquoted(paragraph.sample)
     if code not in LANGUAGES and paragraph.words <= _PHRASE_WORDS:
         return False
-    lead = fit(sample, code) - fit(sample, usual)
-    return lead >= max(_LEAD, _LEAD_A_WORD * len(words_of(sample)))
+    words = paragraph.vocabulary
+    return fit(words, code) - fit(words, usual) >= max(_LEAD, _LEAD_A_WORD * len(words))
 
 
 def _stretches(paragraphs: Sequence[_Paragraph], main: Language, length: int) -> list[Stretch]:
@@ -174,17 +164,18 @@ def _stretches(paragraphs: Sequence[_Paragraph], main: Language, length: int) ->
         if paragraph.code in LANGUAGES:
             if LANGUAGES[paragraph.code] is not starts[-1][1]:
                 starts.append((paragraph.start, LANGUAGES[paragraph.code]))
-        elif paragraph.words > _PHRASE_WORDS and _WORD.search(paragraph.sample):
+        elif paragraph.words > _PHRASE_WORDS and paragraph.has_word:
             raise _not_offered(paragraph)
     ends = [*(start for start, _ in starts[1:]), length]
     return [Stretch(start, end, it) for (start, it), end in zip(starts, ends, strict=True) if end]
 
 
 def _not_offered(paragraph: _Paragraph) -> InputError:
-    name = OTHER_LANGUAGES.get(paragraph.code, "a language")
+    name = OTHER_LANGUAGES.get(paragraph.code)
+    verdict = f"looks like {name}, which is" if name else "is in a language that is unclear, or"
     return InputError(
-        f"The paragraph that starts “{paragraph.sample[:30]}…” looks like {name}, which is not "
-        "supported. Leave it out or, if that is wrong, choose its language."
+        f"The paragraph that starts “{paragraph.sample[:30]}…” {verdict} not supported. "
+        "Leave it out or, if that is wrong, choose its language."
     )
 
 

@@ -31,6 +31,8 @@ def prepare_text(text: str, language: str | None = None) -> Text:
                 blocks.append((its_language, []))
             blocks[-1][1].append(word.form)
             spans.append((start + word.start, start + word.end))
+    if not spans and text.isprintable():
+        raise InputError("There are no words to score in this text, only signs and marks.")
     _require_words(bool(spans))
     return Text(main, spans, into_sentences(blocks))
 

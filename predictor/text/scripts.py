@@ -14,14 +14,24 @@ _RUN = regex.compile(
     + r"|(?P<Other>[\p{L}--\p{Common}][\p{L}\p{M}]{0,7})",
     regex.V1,
 )
-_ASCII_LETTER = regex.compile("[A-Za-z]")
-_NOT_LATIN = regex.compile(r"[\p{L}--[\p{Latin}\p{Common}]]", regex.V1)
+_OTHER_THAN = {
+    name: regex.compile(rf"[\p{{L}}--[\p{{{name}}}\p{{Common}}]]", regex.V1)
+    for name in (*_OFFERED, "Han")
+}
+
+
+def only_script(text: str) -> str | None:
+    """The script of all of a text's letters, if there is one. This is quicker than the shares."""
+    first = _RUN.search(text)
+    script = first and first.lastgroup
+    is_only = script in _OTHER_THAN and (text.isascii() or not _OTHER_THAN[script].search(text))
+    return script if is_only else None
 
 
 def script_shares(text: str) -> dict[str, float]:
     """Each script's share of the words, the largest first. Empty if there are no letters."""
-    if (text.isascii() or not _NOT_LATIN.search(text)) and _ASCII_LETTER.search(text):
-        return {"Latin": 1.0}
+    if script := only_script(text):
+        return {script: 1.0}
     counts: Counter[str] = Counter()
     for run in _RUN.finditer(text):
         # A letter alone is often a symbol, as in a formula.

@@ -1,17 +1,16 @@
 """Lists of words or pieces with their Zipf values, held compactly."""
 
-import gzip
+import json
 import math
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
-import msgpack
 import numpy as np
 import wordfreq
 
-PIECES = Path(__file__).parent.parent / "weights" / "pieces.msgpack.gz"
+PIECES = Path(__file__).parent.parent / "weights" / "pieces.json"
 """The table for the languages that wordfreq lacks, which `dwellmap pieces` writes."""
 WORD_START = "▁"
 """The mark on a piece that starts a word."""
@@ -35,7 +34,7 @@ def read_bins(code: str, size: str = "best") -> Bins:
 
 def read_pieces(code: str) -> dict[str, Any]:
     """A language's `pieces` and common `words` as bins, and the `weights` of its estimate."""
-    return dict(msgpack.unpackb(gzip.decompress(PIECES.read_bytes()))[code])
+    return dict(json.loads(PIECES.read_bytes())[code])
 
 
 def _hashes(words: Iterable[str]) -> Iterator[int]:

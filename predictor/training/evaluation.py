@@ -8,6 +8,7 @@ from predictor.errors import InputError
 from predictor.measures import CORE_MEASURES, MEASURES
 from predictor.models.calibration import calibration_key
 from predictor.models.model import Model
+from predictor.text.frequency import frequency_list
 from predictor.training.corpora import Dataset
 from predictor.training.intervals import on_own_calibrations
 from predictor.training.learner import make_learner
@@ -84,6 +85,14 @@ def _with_means(table: pd.DataFrame) -> pd.DataFrame:
             totals = {"corpus": corpus, "language": MEAN, "words": rows.words.sum()}
             parts.append(pd.DataFrame([{**rows.mean(numeric_only=True), **totals}]))
     return pd.concat(parts, ignore_index=True)
+
+
+def floor_shares(data: Dataset) -> pd.DataFrame:
+    """For each language, the share of all running words of whose frequency nothing is known."""
+    languages = data.words.language
+    floors = languages.map(lambda code: frequency_list(code).floor)
+    at_floor = floors + 0.005 > data.feature_columns(["zipf"])[:, 0]
+    return at_floor.groupby(languages).agg(words="size", share="mean").reset_index()
 
 
 def evaluate_left_out(predictor: str, data: Dataset) -> pd.DataFrame:

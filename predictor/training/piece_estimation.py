@@ -4,7 +4,6 @@ A piece's score is its log frequency in XLM-R's corpus of a hundred languages. H
 a word's Zipf is fitted on a related language that has a list.
 """
 
-import gzip
 import json
 import math
 from collections import defaultdict
@@ -13,7 +12,6 @@ from functools import cache
 from pathlib import Path
 from typing import Any, BinaryIO
 
-import msgpack
 import numpy as np
 import regex
 import wordfreq
@@ -48,7 +46,7 @@ def estimate_pieces(tokenizer: Path, out: BinaryIO) -> dict[str, dict[str, float
             if piece[0] == WORD_START and piece[1:] and next(iter(_ranked(piece))) == code
         }
         table[code] = {"pieces": _bins(pieces), "words": _bins(words), "weights": weights}
-    out.write(gzip.compress(msgpack.packb(table), mtime=0))
+    out.write(json.dumps(table, ensure_ascii=False, separators=(",", ":")).encode())
     return figures
 
 

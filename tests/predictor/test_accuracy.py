@@ -8,7 +8,7 @@ import pytest
 from predictor import LANGUAGES, Options, load, predict
 from predictor.models.card import load_figures, model_card
 from predictor.training.corpora import load_dataset
-from predictor.training.evaluation import evaluate
+from predictor.training.evaluation import evaluate, floor_shares
 from tests.support.needs import ROOT
 from tests.support.texts import SENTENCES
 
@@ -43,6 +43,16 @@ def test_the_weights_reach_their_stored_figures(data, each_predictor):
     assert meco.trt_r >= LEAST_MECO_R[each_predictor]
     assert 0.75 <= meco.trt_coverage <= 0.85
     assert 0.75 <= meco.ffd_coverage <= 0.85
+
+
+def test_few_recorded_words_are_at_the_frequency_floor(data, corpora):
+    more = load_dataset(corpora / "corpora/meco-et-nb.csv")
+    shares = pd.concat(map(floor_shares, (data, more))).set_index("language").share
+    assert len(shares) == 16
+    assert shares.max() < 0.1
+    manual = (ROOT / "docs/model-card.md").read_text("utf-8")
+    for code, share in shares.items():
+        assert f"{LANGUAGES[code].name} {share:.1%}" in " ".join(manual.split())
 
 
 def test_the_int8_model_loses_no_accuracy(data, backbone):

@@ -36,6 +36,7 @@ def test_the_release_and_the_model_describe_themselves(forest):
         "text",
         "start",
         "end",
+        "language",
         *forest.fields,
     ]
     assert (forest.measures["trt_ms"].unit, forest.readers) == ("ms", ["native"])
@@ -108,7 +109,7 @@ def test_a_prediction_is_a_plain_dictionary_that_tabulates_itself(forest):
     for twin in (copy.deepcopy(result), pickle.loads(pickle.dumps(result))):
         assert (twin, twin._repr_html_()) == (result, result._repr_html_())
     frame = result.to_frame()
-    assert frame.drop(columns=["language", "tier", "model"]).to_dict("records") == result["words"]
+    assert frame.drop(columns=["tier", "model"]).to_dict("records") == result["words"]
     assert set(frame.model) == {forest.version}
 
 

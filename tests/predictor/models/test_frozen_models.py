@@ -12,6 +12,7 @@ from tests.support.needs import FROZEN
 from tests.support.texts import assert_same, numbers
 
 PREDICTED = json.loads((FROZEN / "models-0.2.0.json").read_text("utf-8"))
+IN_SPANISH = json.loads((FROZEN / "models-0.2.0-es.json").read_text("utf-8"))
 """What that release predicted with them."""
 
 
@@ -26,10 +27,20 @@ def models(tmp_path):
 
 
 @pytest.mark.parametrize("predictor", PREDICTORS)
-def test_they_predict_what_they_did(models, predictor):
-    words = load(predictor, models, exact=True).predict(PREDICTED["text"], "fr")["words"]
-    assert [list(word) for word in words] == [list(word) for word in PREDICTED[predictor]]
-    assert_same(numbers(words), numbers(PREDICTED[predictor]))
+def test_they_predict_what_they_did_where_no_feature_has_been_corrected(models, predictor):
+    words = load(predictor, models, exact=True).predict(IN_SPANISH["text"], "es")["words"]
+    assert [set(word) for word in words] == [{*it, "language"} for it in IN_SPANISH[predictor]]
+    assert_same(numbers(words), numbers(IN_SPANISH[predictor]))
+
+
+@pytest.mark.parametrize("predictor", PREDICTORS)
+def test_they_read_the_corrected_features_under_another_version(models, predictor):
+    model = load(predictor, models, exact=True)
+    words, before = model.predict(PREDICTED["text"], "fr")["words"], PREDICTED[predictor]
+    assert (before[0]["ipa"], words[0]["ipa"]) == ("ləs", "le")
+    times = [[word["trt_ms"] for word in it] for it in (words, before)]
+    assert times[1] != times[0] == pytest.approx(times[1], rel=0.1)
+    assert not model.version.startswith(model.manifest.trained_as)
 
 
 def test_tiers_are_the_models_own(models):

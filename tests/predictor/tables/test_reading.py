@@ -177,7 +177,7 @@ def test_a_dash_reads_standard_input_itself(command, monkeypatch, contents):
 
 
 @pytest.mark.parametrize(
-    "text", ["好0" + "，a" * 300, "好，" * 302, "a―" * 302, "的我" * 151], ids=range(4)
+    "text", ["好0" + "，a，好" * 150, "好，" * 302, "a―好―" * 151, "的我" * 151], ids=range(4)
 )
 def test_the_word_limit_counts_what_would_be_scored(score, refusal, text):
     words = len(score(f"text\n{text}\n", "--language", "zh"))

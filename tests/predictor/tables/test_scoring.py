@@ -84,7 +84,9 @@ def test_languages_mix(score):
     rows = score(table)
     assert list(dict.fromkeys(row["pred_language"] for row in rows)) == ["de", "nl", "he"]
     assert [row["word"] for row in rows[-8:]] == SENTENCES["he"].split()
-    assert {row["pred_language"] for row in score(table, "--language", "fi")} == {"fi", "nl"}
+    *rows, hebrew = score(table, "--language", "fi")
+    assert {row["pred_language"] for row in rows} == {"fi", "nl"}
+    assert "It looks like Hebrew" in hebrew["pred_note"]
 
 
 @pytest.mark.parametrize(
@@ -106,7 +108,7 @@ def test_regions_are_read_as_one_text_and_an_empty_one_is_kept(score, table):
     ("rows", "reason"),
     [
         ("en,2,1,\nen,2,2,Cats\n", "no word"),
-        ("ja,2,1,猫\n", "'ja' is not supported"),
+        ("ja,2,1,猫\n", "Japanese is not supported"),
         ("en,,1,Cats\n", "which text this row is in"),
         (",2,1,1990\n", "no letters"),
         ("en,2,first,Cats\n", "word_id cell is not a number"),

@@ -103,6 +103,7 @@ def test_each_paragraph_has_its_own_language(code, between):
             None,
             ("en", "en"),
         ),
+        ("Das Kind liest.\nThe dog barks.\nLe chien aboie.", None, ("de", "de en fr")),
         ("12 + 30", "he", ("he", "he")),
         ("我用 iPhone 和 MacBook Pro 看书", "zh", ("zh", "zh")),
     ],
