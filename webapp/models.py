@@ -9,7 +9,7 @@ from typing import Any, Self
 from django.db import models
 from django.utils import timezone
 
-from predictor import Options
+from predictor import LANGUAGES, Options
 
 WORKER_SILENCE = timedelta(seconds=20)
 """The silence after which a worker is taken for dead, and its steps are freed."""
@@ -190,6 +190,10 @@ class TableText(models.Model):
             models.Index(fields=["job", "number"], name="texts_in_order"),
             models.Index(fields=["job", "expected_ms"], name="texts_by_time"),
         ]
+
+    @property
+    def language_name(self) -> str:
+        return LANGUAGES[self.language].name
 
 
 class Insight(models.Model):

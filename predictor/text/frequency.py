@@ -15,6 +15,7 @@ from wordfreq import simple_tokenize
 from wordfreq.numbers import digit_freq, smash_numbers
 from wordfreq.preprocess import preprocess_text
 
+from predictor.text.chinese import has_han
 from predictor.text.spelling import core
 from predictor.text.word_lists import WORD_START, Bins, ZipfList, has_list, read_bins, read_pieces
 
@@ -60,17 +61,23 @@ class FrequencyList:
         if not key.isalpha():
             key = _FOREIGN_DIGIT.sub(lambda digit: str(unicodedata.digit(digit[0])), key)
             key = key.replace("٫", ".").replace("٬", ",")
-        parts = [self._describe_token(token) for token in self._tokens(key)]
+        return self._combined(self._parts(key))
+
+    def _parts(self, key: str) -> list[Frequency]:
+        return list(map(self._describe_token, [key] if key.isalpha() else simple_tokenize(key)))
+
+    def _combined(self, parts: list[Frequency], discount: int = 0) -> Frequency:
         if len(parts) <= 1:
             return parts[0] if parts else Frequency(7.0, 7.0, 1.0)
-        rarest, zipf = min(parts), max(self._combined(parts), self.floor)
-        return Frequency(zipf, zipf, 1.0) if rarest.stem_share == 1 else rarest
+        if (rarest := min(parts)).stem_share < 1:
+            return rarest
+        zipf = max(-math.log10(sum(10**-part.zipf for part in parts)) - discount, self.floor)
+        return Frequency(zipf, zipf, 1.0)
 
-    def _tokens(self, key: str) -> list[str]:
-        return [key] if key.isalpha() else simple_tokenize(key)
-
-    def _combined(self, parts: list[Frequency]) -> float:
-        return -math.log10(sum(10**-part.zipf for part in parts))
+    def _describe_cut(self, token: str) -> Frequency:
+        """A token as listed pieces. Any string has some, so each cut makes it ten times as rare."""
+        pieces = [token] if self._list.zipf(token) else self._list.split(token)
+        return self._combined(list(map(self._describe_token, pieces)), len(pieces) - 1)
 
     def _describe_token(self, token: str) -> Frequency:
         pooled = token if token.isalpha() else smash_numbers(token)
@@ -110,31 +117,41 @@ def _ending_rates(bins: Bins) -> dict[str, float]:
 class ChineseList(FrequencyList):
     """Chinese, in which an unlisted word is made of listed ones."""
 
-    def _tokens(self, key: str) -> list[str]:
-        if self._list.zipf(key):
-            return [key]
+    def _parts(self, key: str) -> list[Frequency]:
+        tokens = [key] if self._list.zipf(key) else simple_tokenize(key)
         return [
-            part
-            for token in simple_tokenize(key)
-            for part in ([token] if token[0] < "\u2e80" else self._list.split(token))
+            self._describe_cut(it) if has_han(it) else self._describe_token(it) for it in tokens
         ]
-
-    def _combined(self, parts: list[Frequency]) -> float:
-        # Any string can be cut into characters, so each cut makes it ten times as rare.
-        return super()._combined(parts) - (len(parts) - 1)
 
 
 class KoreanList(FrequencyList):
     """Korean, whose list holds morphemes."""
 
-    _lock = threading.Lock()
+    def __init__(self, code: str) -> None:
+        from wordfreq.mecab import make_mecab_analyzer
 
-    def _tokens(self, key: str) -> list[str]:
-        from wordfreq.mecab import mecab_tokenize
+        super().__init__(code)
+        self._analyser, self._lock = make_mecab_analyzer(code), threading.Lock()
 
+    def _parts(self, key: str) -> list[Frequency]:
+        # Alone, a word with a particle is often taken for an unknown noun. The list was counted
+        # in running text, so such a word is analysed again before a noun and before a verb.
+        for following in ("", "사람", "있"):
+            morphemes = self._morphemes(key, following)
+            if all(self._list.zipf(smash_numbers(form)) for form, _ in morphemes):
+                return [self._describe_token(form) for form, _ in morphemes]
+        # The list lacks some common verb forms and endings, which it has in smaller pieces.
+        return [
+            self._describe_cut(form) if tag[0] in "VEJ" else self._describe_token(form)
+            for form, tag in self._morphemes(key, "")
+        ]
+
+    def _morphemes(self, key: str, following: str) -> list[tuple[str, str]]:
+        """Each morpheme with its part of speech."""
         with self._lock:
-            morphemes = mecab_tokenize(key, "ko")
-        return [morpheme for morpheme in morphemes if core(morpheme)]
+            lines = self._analyser.parse(f"{key} {following}").splitlines()[:-1]
+        found = (line.partition("\t") for line in lines[: -1 if following else None])
+        return [(form, tag) for form, _, tag in found if core(form)]
 
 
 class PieceList(FrequencyList):

@@ -45,7 +45,7 @@ def test_a_variant_spelling_has_the_same_frequency(code, plain, variant):
 @pytest.mark.parametrize(
     ("code", "common", "rare"),
     [
-        ("ko", "나는 학교에서 친구를 만났습니다", "고둥을 가렴주구를"),
+        ("ko", "나는 학교에서 친구를 만났습니다 세계의 집의 나가고 없었으나", "고둥을 가렴주구를"),
         ("et", "aasta kohta pärast rohkem inimesed", "sammal rästik vaksal"),
         ("zh", "这本 看书", "魑魅 貔貅"),
     ],
