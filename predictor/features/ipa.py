@@ -43,24 +43,14 @@ _NOTATIONS: dict[str, Rules] = {
 }
 """What a transcriber writes that is not IPA, with the IPA for it."""
 _ONE_LETTER_WORDS = {
-    "el": {
-        "ο": "o",
-        "η": "i",
-        "ή": "i",
-        "ω": "o",
-        "ό": "o",
-        "σ": "s",
-        "μ": "m",
-        "τ": "t",
-        "ν": "n",
-    },
-    "cs": {"a": "a", "i": "ɪ", "o": "o", "u": "u"},
     "ca": {letter: letter for letter in "dlmnst"},
-    "it": {"d": "d", "l": "l"},
-    "nl": {"s": "s", "t": "ət", "n": "ən", "k": "ək"},
+    "cs": {"a": "a", "i": "ɪ", "o": "o", "u": "u"},
+    "el": dict(zip("οόωηήσμτν", "oooiismtn", strict=True)),
     "en-us": {"a": "ə"},
-    "fr-fr": {"y": "i", "ô": "o", "c": "s", "j": "ʒ"} | {letter: letter for letter in "dlnst"},
+    "fr-fr": dict(zip("yôcjdlnst", "iosʒdlnst", strict=True)),
+    "it": {"d": "d", "l": "l"},
     "nb": {"é": "eː", "à": "a"},
+    "nl": {"s": "s", "t": "ət", "n": "ən", "k": "ək"},
     "pt": {"é": "ɛ", "à": "a", "ó": "ɔ", "o": "u", "e": "i", "a": "ɐ"},
 }
 """Words that eSpeak, given them alone, takes for the name of a letter."""

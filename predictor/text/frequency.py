@@ -172,7 +172,8 @@ class PieceList(FrequencyList):
             zipf = self._numbers._describe_token(token).zipf
         else:
             zipf = float(np.dot(piece_cues(self._list, token), self._weights))
-        return Frequency(zipf := min(max(zipf, self.floor), 7.5), zipf, 1.0)
+        zipf = min(max(zipf, self.floor), 7.5)
+        return Frequency(zipf, zipf, 1.0)
 
 
 def piece_cues(pieces: ZipfList, word: str) -> list[float]:

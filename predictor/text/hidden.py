@@ -14,13 +14,14 @@ UNSEEN = regex.compile(rf"\xad{LINE_BREAK}|{INVISIBLE}", regex.V1)
 
 _CLOSE = r"[.,;:!?…)\"'”’»。，；：！？」』）।]"
 _NUMBERED = r"[\[［]\^?\d{1,3}(?:[,;–-] ?\d{1,3}){0,30}[\]］]"
+_WORDED = r"\[[^\[\]\r\n]{1,40}\](?![\p{L}--\p{Han}])"
 _RAISED = "[⁰¹²³⁴-⁹]"
 FOOTNOTE = regex.compile(
     r"(?=[\[［†‡*⁰¹²³⁴-⁹0-9])(?:"
     # [12], [3, 4] and [5]–[7], wherever they stand.
-    rf"{_NUMBERED}(?:[,–-] ?{_NUMBERED}){{0,30}}"
+    rf"{_NUMBERED}(?:[,–-] ?{_NUMBERED}|{_WORDED}){{0,30}}"
     # [a] and [citation needed], set close to what they follow. [sic] and [he] stand apart.
-    r"""|(?<=[^\s\p{Ps}"'“«]|\S["'“«])\[[^\[\]\r\n]{1,40}\](?![\p{L}--\p{Han}])"""
+    rf"""|(?<=[^\s\]\p{{Ps}}"'“«]|\S["'“«])(?:{_WORDED}){{1,30}}"""
     # Raised numbers, but not those of m² and 10³.
     rf"|(?<=[\p{{L}}\p{{M}}]{{3}}|\p{{Han}}|\S{_CLOSE}){_RAISED}{{1,3}}(?:[,˒]{_RAISED}{{1,3}}){{0,30}}"
     rf"|(?<=[\p{{L}}\p{{N}}]{_CLOSE}?)[†‡]{{1,3}}|(?<=\p{{L}}[.,;:!?])(?<!\*\S{{0,40}})\*{{1,3}}(?!\S)"

@@ -18,15 +18,15 @@ LEAST_MECO_R = {"adapter": 0.73, "forest": 0.74}
 # and move if a transcriber, a frequency list or a feature does. If our own code moved them, raise
 # RECIPE in predictor/models/version.py.
 TOTALS_MS = {
-    "da": (2278, 2474),
-    "de": (3207, 3314),
-    "en": (2910, 2938),
-    "et": (2386, 2520),
-    "he": (2767, 2831),
-    "hi": (3090, 3076),
-    "ko": (2192, 2313),
-    "ru": (2371, 2355),
-    "zh": (2677, 2743),
+    "da": (2246, 2466),
+    "de": (3092, 3288),
+    "en": (2869, 2979),
+    "et": (2446, 2534),
+    "he": (2722, 2797),
+    "hi": (3044, 3074),
+    "ko": (2090, 2246),
+    "ru": (2328, 2344),
+    "zh": (2667, 2734),
 }
 
 

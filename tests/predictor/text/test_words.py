@@ -33,6 +33,7 @@ def typed(text, language="en"):
         ("1 250 000 et 12 % de $ 5", "fr", ["1 250 000", "et", "12 %", "de", "$ 5"]),
         ("In 2024 250 of 12 100-page", "en", ["In", "2024", "250", "of", "12", "100-page"]),
         ("A & B [sic] 5 m² [he]", "en", ["A", "&", "B", "[sic]", "5", "m²", "[he]"]),
+        ("[The man][saw] it", "en", ["[The", "man][saw]", "it"]),
         ("他們在圖書館學習[1]。", "zh", ["他們", "在", "圖書館", "學習"]),
         ("—Hola, dijo.", "es", ["—Hola,", "dijo."]),
         ("a\u00a0b \u200b c", "en", ["a", "b", "c"]),
