@@ -62,6 +62,12 @@ class _Line(NamedTuple):
     def in_lower_case(self) -> bool:
         return self.text[0].islower() and self.first_word.islower()
 
+    def is_title(self, language: Language) -> bool:
+        """Whether it is In Title Case, or in capitals."""
+        words = self.text.split() if len(self.text) < _WIDEST else []
+        main = [word for word in words if not is_function_word(word, language.code)]
+        return len(main) > 2 and all(word[0].isupper() for word in main) and language.code != "de"
+
     def is_unfinished(self, language: Language) -> bool:
         """Whether it ends on a word such as `the` or `of`."""
         last = _LAST_WORD.match(self.text)
@@ -161,7 +167,9 @@ def _opens_block(lines: Sequence[_Line], number: int, in_list: bool, language: L
     )
     if wrapped and _is_full(lines, number, 0):
         return False
-    if opens_sentence(line.first_word, language.code) or (in_list and not unfinished):
+    if opens_sentence(line.first_word, language.code):
+        return True
+    if not unfinished and (in_list or above.is_title(language)):
         return True
     return not unfinished and not _is_full(lines, number, _NARROWEST * line.text[0].isupper())
 

@@ -50,6 +50,11 @@ def test_wrapping_the_news_changes_nothing(code):
         ("en", "Cats sleep.[12] They hunt.[3][4]", "Cats sleep.|They hunt."),
         ("en", "A heading\r\n\r\nIt goes\n\non here.", "A heading|It goes on here."),
         ("en", "Sleeping habits\nCats sleep a lot.", "Sleeping habits|Cats sleep a lot."),
+        (
+            "en",
+            "A Short History of the Printing Press\nGutenberg built it.",
+            "A Short History of the Printing Press|Gutenberg built it.",
+        ),
         ("en", "What we do\nWe build boats.", "What we do|We build boats."),
         ("en", "We sailed to the\nNetherlands in\n1990.", "We sailed to the Netherlands in 1990."),
         (
