@@ -56,7 +56,7 @@ def sample_of(text: str) -> str:
     prose = (word for word in words if word.isalpha() or not ADDRESS.match(word[:100]))
     # Before the language is known, any that has the script gives the normal forms.
     spelt_as = LANGUAGES["ru" if next(iter(script_shares(seen)), "") == "Cyrillic" else "en"]
-    forms = (unpointed(normal_form(word, spelt_as)) for word in prose)
+    forms = (word if has_han(word) else unpointed(normal_form(word, spelt_as)) for word in prose)
     return str(_CJK_GAP.sub("", " ".join(forms)))[:_SAMPLE_CHARACTERS]
 
 

@@ -14,6 +14,8 @@ _RUN = regex.compile(
     + r"|(?P<Other>[\p{L}--\p{Common}][\p{L}\p{M}]{0,7})",
     regex.V1,
 )
+_WORD = 4
+"""The weight of a word, against that of a letter alone."""
 _OTHER_THAN = {
     name: regex.compile(rf"[\p{{L}}--[\p{{{name}}}\p{{Common}}]]", regex.V1)
     for name in (*_OFFERED, "Han")
@@ -35,7 +37,9 @@ def script_shares(text: str) -> dict[str, float]:
     counts: Counter[str] = Counter()
     for run in _RUN.finditer(text):
         # A letter alone is often a symbol, as in a formula.
-        counts[run.lastgroup or ""] += 4 if len(run[0]) > 1 or run[0] > "\u2fff" else 1
+        counts[run.lastgroup or ""] += _WORD if len(run[0]) > 1 or run[0] > "\u2fff" else 1
+    if counts["Han"]:  # Its punctuation tells Chinese with many foreign names from the reverse.
+        counts["Han"] += _WORD * sum(map(text.count, "、，。"))
     if 5 * counts["Kana"] > counts["Han"]:  # Japanese writes Han characters too.
         counts["Kana"] += counts.pop("Han", 0)
     total = counts.total()

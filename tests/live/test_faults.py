@@ -4,6 +4,7 @@ import json
 import socket
 import time
 from contextlib import ExitStack
+from http.client import HTTPResponse
 
 import psycopg
 import pytest
@@ -149,5 +150,6 @@ def test_slow_readers_lose_nothing_and_hold_nobody_up(apart, undisturbed):
             found += [word for chunk in json.loads(message)["chunks"] for word in chunk["words"]]
         assert (numbers(found) == numbers(words)).all()
         assert apart.predict("Dogs bark.").status_code == 200
-        with stalled[0].makefile("rb") as answer:
+        with HTTPResponse(stalled[0]) as answer:
+            answer.begin()
             assert answer.read().count(b'"pred_trt_ms"') == len(rows)

@@ -41,6 +41,8 @@ def test_every_language_is_detected(code):
         ("Kami akan makan malam bersama keluarga.", "id"),
         ("Она́ чита́ет кни́гу.", "ru"),
         ("我用iPhone和MacBook看书", "zh"),
+        ("iPhone、iPad、MacBook、iMac等产品。", "zh"),
+        ("The sign says 出口, or exit.", "en"),
         ('He said "Ich habe keine Ahnung, was das bedeuten soll" and left.', "en"),
         ("The word means “בית הספר של הילדים” to them.", "en"),
         ("„Ich habe keine Ahnung“, sagte Tom.", "de"),
