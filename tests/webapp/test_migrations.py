@@ -1,5 +1,6 @@
 """The databases that earlier releases wrote open whole. `frozen/` also has what each served."""
 
+import re
 import sqlite3
 import subprocess
 import sys
@@ -30,7 +31,9 @@ def test_what_a_release_stored_is_served_as_it_served_it(tmp_path, release):
         update = site.http.get(f"{served['paste']}/updates").json()
         words = [[w["text"], w["trt_ms"]] for chunk in update["chunks"] for w in chunk["words"]]
         assert words == served["words"]
-        assert update["about"] == served.get("about", update["about"])
+        if "about" in served:  # The typical error was never stored, but read from the site's model.
+            gone = "The site now runs another model, and has no error figures for this one."
+            assert update["about"] == re.sub(r"A word's total .*? ms\.", gone, served["about"])
         assert site.http.get(served["paste"]).text.count('<span class="word heat') == len(words)
 
         for table, text in served["downloads"].items():

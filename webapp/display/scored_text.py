@@ -12,7 +12,7 @@ from django.utils.safestring import SafeString
 from predictor import CORE_MEASURES, LANGUAGES, MEASURES, TIER_NOTES, Language, Result
 from predictor.heatmap import DEFAULT_SCALE, Word, with_heat, word_spans
 from predictor.text import core
-from webapp.display.site_model import site_measures, typical_error
+from webapp.display.site_model import error_note, site_measures
 from webapp.jobs.updates import Update, read_result, read_update
 from webapp.models import Job, printable
 
@@ -110,16 +110,13 @@ def short_name(word: str) -> str:
 def about(update: Update, others: Sequence[str] = ()) -> str:
     """The main language and any others, their tiers, the typical error, and who scored it."""
     language, tier = LANGUAGES[update["language"]], update["tier"]
-    error = typical_error(update["model"], language.code)
     tiers = update.get("tiers", {})
     named = [f"{LANGUAGES[code].name} ({tiers.get(code, 'estimated')})" for code in others]
     return " ".join(
         [
             f"{language.name}{' (detected)' * update['detected']}: {tier}.",
             TIER_NOTES[tier],
-            f"A word's total time is typically off by {error:.0f} ms."
-            if error
-            else "The error in this language has not been measured.",
+            error_note(update["model"], language.code),
             *[f"Some paragraphs are scored as {' or '.join(named)}."] * bool(named),
             f"Scored by the {update['predictor']} predictor"
             f"{', standing in for the adapter' * update['stand_in']} ({update['model']}).",

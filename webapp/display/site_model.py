@@ -32,11 +32,13 @@ def estimated_languages() -> set[str]:
     return {language.code for card in _cards()[:1] for language in card["untrained"]}
 
 
-def typical_error(version: str, language: str) -> float | None:
-    """The held-out mean absolute error in total time, if that model's card is here."""
+def error_note(version: str, language: str) -> str:
+    """A sentence on a model's held-out mean absolute error in total time, from its card."""
     for card in _cards():
         if version.startswith((card["version"], card["trained_as"])):
             for row in card["trained"]:
                 if row["language"].code == language and row["figures"]:
-                    return float(row["figures"]["trt_mae_ms"])
-    return None
+                    error = row["figures"]["trt_mae_ms"]
+                    return f"A word's total time is typically off by {error:.0f} ms."
+            return "The error in this language has not been measured."
+    return "The site now runs another model, and has no error figures for this one."
