@@ -14,7 +14,7 @@ from predictor.languages import LANGUAGES
 _SPACE_EMS, _UNSPACED_EMS = 0.42, 0.25
 _WIDTHS_EMS = {
     **dict.fromkeys("ijlıί.,:;'’‘|!ויןال", 0.3),
-    **dict.fromkeys('frtI()[]-/"“”ιזנג ', 0.4),
+    **dict.fromkeys('frtI()[]-/"“”•ιזנג ', 0.4),
     **dict.fromkeys("mwæœжшщюмфыω%@", 0.82),
     **dict.fromkeys("MWÆŒЖШЩЮ—…", 1.0),
 }
