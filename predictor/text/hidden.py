@@ -10,7 +10,8 @@ from predictor.text.spelling import INVISIBLE
 
 LINE_BREAK = rf"{SPACE}*+{NEWLINE}{SPACE}*+(?=\S)"
 
-UNSEEN = regex.compile(rf"\xad{LINE_BREAK}|{INVISIBLE}", regex.V1)
+_TERMINAL_COLOUR = r"\x1b\[[\d;]{0,30}m"
+UNSEEN = regex.compile(rf"\xad{LINE_BREAK}|{_TERMINAL_COLOUR}|{INVISIBLE}", regex.V1)
 
 _CLOSE = r"[.,;:!?…)\"'”’»。，；：！？」』）।]"
 _NUMBERED = r"[\[［]\^?\d{1,3}(?:[,;–-] ?\d{1,3}){0,30}[\]］]"

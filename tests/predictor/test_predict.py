@@ -38,6 +38,7 @@ def test_every_language_gets_possible_milliseconds(code, each_predictor):
         ("The black cat sat down.", "The black\ncat \r\nsat down."),
         ("It was incomprehensible to us.", "It was incompre-\nhensible to us."),
         ("It was incomprehensible to us.", "It was incompre\u00ad\nhensible to us."),
+        ("The black cat sat down.", "The \x1b[1;31mblack\x1b[0m cat sat down."),
         ("We took a two-week trip.", "We took a two-\r\nweek trip."),
         ("我们今天在人民公园读书。", "我们今\n天在\N{KANGXI RADICAL MAN}民公园读\u200b书。"),
     ],
