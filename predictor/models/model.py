@@ -23,7 +23,7 @@ from predictor.result import COVARIATES, Columns, word_fields
 from predictor.runtime.chunks import ahead, in_chunks
 from predictor.runtime.supervision import interruptible
 from predictor.runtime.threads import Pending
-from predictor.text.sentences import Sentence
+from predictor.text.sentences import Sentence, word_languages
 
 _WORDS_AT_ONCE = 10_000
 
@@ -103,8 +103,7 @@ class Model(ABC):
         """
         given = self._input(text, language)
         sentences, rows = compared_words(given.prepared, given.find(word))
-        languages = np.repeat([s.language for s in sentences], [len(s) for s in sentences])
-        calibration = self.manifest.calibration(languages.item(rows[0]))
+        calibration = self.manifest.calibration(word_languages(sentences)[rows[0]])
 
         def trt_ms(normalised: np.ndarray) -> np.ndarray:
             return calibration.apply(by_name(self.manifest.measures, normalised))["trt_ms"]
@@ -142,11 +141,11 @@ class Model(ABC):
 
     def begin(self, texts: Sequence[Sequence[Sentence]]) -> Pending[list[Columns]]:
         """`score` for several texts in shared batches. It returns once inference has started."""
-        sentences = (sentence for text in texts for sentence in text)
+        sentences = [sentence for text in texts for sentence in text]
         begun = ahead(map(self._begin_part, in_chunks(sentences, len, *[_WORDS_AT_ONCE] * 2)))
 
         def by_text() -> list[Columns]:
-            languages = [s.language for text in texts for s in text for _ in s.words]
+            languages = word_languages(sentences)
             whole: Columns = {"language": languages} | {name: [] for name in self.fields}
             for part in begun:
                 for name, column in part().items():
@@ -171,7 +170,7 @@ class Model(ABC):
         return lambda: self._calibrated(sentences, outputs()) | covariates
 
     def _calibrated(self, sentences: Sequence[Sentence], outputs: np.ndarray) -> Columns:
-        languages = np.repeat([s.language for s in sentences], [len(s) for s in sentences])
+        languages = np.array(word_languages(sentences))
         scores = {name: np.empty(len(outputs)) for name in self.fields if name not in COVARIATES}
         for code in {sentence.language for sentence in sentences}:
             calibration, rows = self.manifest.calibration(code), languages == code

@@ -8,7 +8,7 @@ import numpy as np
 
 from predictor.features.matrix import FEATURES
 from predictor.text.prepare import Text
-from predictor.text.sentences import Sentence
+from predictor.text.sentences import Sentence, word_languages
 
 _COMPARED_WORDS = 48
 
@@ -28,7 +28,7 @@ def compared_words(text: Text, word: int) -> tuple[list[Sentence], np.ndarray]:
 
     The word's own row comes first. The others are in its language.
     """
-    languages = np.repeat([s.language for s in text.sentences], [len(s) for s in text.sentences])
+    languages = np.array(word_languages(text.sentences))
     alike = np.flatnonzero(languages == languages[word])
     others = np.unique(np.linspace(0, len(alike) - 1, _COMPARED_WORDS).round().astype(int))
     words = np.array([word, *alike[others]])

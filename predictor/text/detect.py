@@ -13,7 +13,7 @@ from predictor.languages import LANGUAGES, Language
 from predictor.text.chinese import has_han
 from predictor.text.frequency import FrequencyList, frequency_list
 from predictor.text.hidden import FOOTNOTE, LINE_BREAK, UNSEEN
-from predictor.text.scripts import script_shares
+from predictor.text.scripts import main_script, script_shares
 from predictor.text.spelling import ADDRESS, normal_form, unpointed
 from predictor.text.word_lists import has_list
 
@@ -55,7 +55,7 @@ def sample_of(text: str) -> str:
     words = _WRAPPED.sub("", seen).split()
     prose = (word for word in words if word.isalpha() or not ADDRESS.match(word[:100]))
     # Before the language is known, any that has the script gives the normal forms.
-    spelt_as = LANGUAGES["ru" if next(iter(script_shares(seen)), "") == "Cyrillic" else "en"]
+    spelt_as = LANGUAGES["ru" if main_script(seen) == "Cyrillic" else "en"]
     forms = (word if has_han(word) else unpointed(normal_form(word, spelt_as)) for word in prose)
     return str(_CJK_GAP.sub("", " ".join(forms)))[:_SAMPLE_CHARACTERS]
 
@@ -85,7 +85,7 @@ def guess_language(sample: str) -> str:
     whole, rest = _likeliest(sample), unquoted(sample)
     if rest == sample or (outside := _likeliest(rest)) in (whole, UNCLEAR):
         return whole
-    if next(iter(script_shares(rest)), "") != next(iter(script_shares(sample)), ""):
+    if main_script(rest) != main_script(sample):
         return outside
     words = words_of(rest)
     leads = outside in LANGUAGES and fit(words, outside) - fit(words, whole) > _CLEAR_LEAD

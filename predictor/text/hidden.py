@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import regex
 
-from predictor.text.lines import NEWLINE, SPACE
+from predictor.text.lines import LINE_GAP
 from predictor.text.spelling import INVISIBLE
 
-LINE_BREAK = rf"{SPACE}*+{NEWLINE}{SPACE}*+(?=\S)"
+LINE_BREAK = rf"{LINE_GAP}(?=\S)"
 
 _TERMINAL_COLOUR = r"\x1b\[[\d;]{0,30}m"
 UNSEEN = regex.compile(rf"\xad{LINE_BREAK}|{_TERMINAL_COLOUR}|{INVISIBLE}", regex.V1)

@@ -10,9 +10,11 @@ from predictor.runtime.supervision import interruptible
 from predictor.text.chinese import breaks_word
 from predictor.text.frequency import is_function_word, opens_sentence
 
-SPACE = r"[^\S\r\n\u2029]"
-NEWLINE = r"(?>\r\n|[\r\n])"
-BLANK_LINE = regex.compile(rf"{NEWLINE}{SPACE}*+{NEWLINE}|\u2029")
+_SPACE = r"[^\S\r\n\u2029]"
+_NEWLINE = r"(?>\r\n|[\r\n])"
+LINE_GAP = rf"{_SPACE}*+{_NEWLINE}{_SPACE}*+"
+"""A pattern for one line break, with the spaces around it."""
+BLANK_LINE = regex.compile(rf"{_NEWLINE}{_SPACE}*+{_NEWLINE}|\u2029")
 LINE = regex.compile(r"\S(?:[^\r\n\u2029]*\S)?")
 FULL_STOP = regex.compile(r"(?r)[\p{Sentence_Terminal}…][\s\p{Pe}\p{Pi}\p{Pf}\"']{0,6}\Z")
 """The end of a line that closes with a full stop or its like. It is matched from the end."""

@@ -23,7 +23,7 @@ from predictor.text.detect import (
 )
 from predictor.text.hidden import FOOTNOTE
 from predictor.text.lines import BLANK_LINE, FULL_STOP, LINE
-from predictor.text.scripts import only_script, script_shares
+from predictor.text.scripts import main_script, only_script, script_shares
 
 _OWN_SHARE = 0.3
 """The share of a paragraph's words from which it counts as written in a language's script."""
@@ -112,7 +112,7 @@ def _paragraphs(text: str) -> Iterator[_Paragraph]:
     start, end, script, stops = 0, 0, "", False
     lines = LINE.finditer(text) if any(map(text.__contains__, "\r\n\u2029")) else ()
     for line in interruptible(lines):
-        its_script = next(iter(script_shares(line[0][:_OPENING_CHARACTERS])), script)
+        its_script = main_script(line[0][:_OPENING_CHARACTERS]) or script
         changes = script not in ("", its_script) and not line[0][0].islower()
         if end and (stops or changes or BLANK_LINE.search(text, end, line.start())):
             yield _Paragraph(start, text[start : line.start()])

@@ -44,3 +44,8 @@ def script_shares(text: str) -> dict[str, float]:
         counts["Kana"] += counts.pop("Han", 0)
     total = counts.total()
     return {script: count / total for script, count in counts.most_common() if count}
+
+
+def main_script(text: str) -> str:
+    """The script of most of a text's words, or nothing if it has no letters."""
+    return next(iter(script_shares(text)), "")

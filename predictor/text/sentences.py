@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
@@ -38,6 +38,11 @@ class Sentence:
 
     def __len__(self) -> int:
         return len(self.words)
+
+
+def word_languages(sentences: Iterable[Sentence]) -> list[str]:
+    """The language of each word of some sentences."""
+    return [sentence.language for sentence in sentences for _ in sentence.words]
 
 
 Block = tuple[Language, Sequence[str]]

@@ -12,10 +12,11 @@ INVISIBLE = r"[[\p{Default_Ignorable_Code_Point}\p{Cc}\p{Cs}]--\s]"
 """A pattern for a character that takes no room on the page. It needs `regex.V1`."""
 
 ADDRESS = regex.compile(r"\S*(?:://|www\.|\w@\w)\S*")
-POINT = r"[[\u0591-\u05c7\u0610-\u061a\u064b-\u0652\u0656-\u065f\u0670]&&\p{Mn}]"
-"""A pattern for a vowel point or cantillation mark of Hebrew or Arabic. It needs `regex.V1`."""
 
-_POINTS = regex.compile(POINT, regex.V1)
+_POINTS = regex.compile(
+    r"[[\u0591-\u05c7\u0610-\u061a\u064b-\u0652\u0656-\u065f\u0670]&&\p{Mn}]", regex.V1
+)
+"""The vowel points and cantillation marks of Hebrew and Arabic."""
 # A stress mark, also on a Latin twin of the vowel, as typists make do with.
 _STRESS = regex.compile(r"(?<=[аеёиоуыэюяіїєaeoyiАЕЁИОУЫЭЮЯІЇЄAEOYI]\p{M}?)[\u0300\u0301]")
 _CYRILLIC_WORD = regex.compile(r"(?<![\p{L}\p{M}])(?=[\p{L}\p{M}]*?\p{Cyrillic})[\p{L}\p{M}]++")

@@ -10,7 +10,7 @@ from predictor.runtime.supervision import interruptible
 from predictor.text.chinese import chinese_words, segmented_by_user
 from predictor.text.frequency import frequency_list
 from predictor.text.hidden import FOOTNOTE, LINE_BREAK, UNSEEN, Remainder, without
-from predictor.text.lines import NEWLINE, SPACE, find_blocks
+from predictor.text.lines import LINE_GAP, find_blocks
 from predictor.text.spelling import ADDRESS, core, normal_form
 
 Span = tuple[int, int]
@@ -30,8 +30,8 @@ _OPENING = regex.compile(r"[\p{Ps}«‹¿¡]")
 _UNIT = regex.compile(r"[%‰٪°\p{Sc}]\p{P}*")
 _CURRENCY = regex.compile(r"\p{P}*\p{Sc}")
 _THOUSANDS = regex.compile(r"(?:^|[^\p{L}\p{N}.,:/])[1-9]\d{0,2}(?: \d{3}){1,6}(?!\d|-\p{L})")
-_GROUP_GAP = regex.compile(rf"\p{{Zs}}|{SPACE}*+{NEWLINE}{SPACE}*+")
-_IS_LINE_BREAK = regex.compile(rf"{SPACE}*+{NEWLINE}{SPACE}*+")
+_GROUP_GAP = regex.compile(rf"\p{{Zs}}|{LINE_GAP}")
+_IS_LINE_BREAK = regex.compile(LINE_GAP)
 _HYPHENATED = regex.compile(r"(?<=[\p{L}\p{M}\p{N}])-")
 _LAST_LETTER = regex.compile(r"(?r)[\p{L}\p{M}\p{N}]")
 # After one of these, a hyphen is suspended ("pre- and post-war") and joins nothing.
