@@ -9,7 +9,7 @@ ENV PYTHONUNBUFFERED=1 \
 RUN useradd --create-home --uid 10001 dwellmap && install -d -o dwellmap /models
 WORKDIR /source
 COPY requirements.txt ./
-# A first start downloads the backbone.
+# A first start downloads the backbones.
 HEALTHCHECK --interval=15s --timeout=10s --start-period=10m \
     CMD ["python", "-c", "import urllib.request as u; u.urlopen('http://127.0.0.1:9100/ready', timeout=8)"]
 ENTRYPOINT ["dwellmap"]

@@ -101,7 +101,7 @@ networks:
     enable_ipv6: true
     ipam:
       config: [{ subnet: "fd3e:11d7:77a1::/64" }]
-  # For fetching the backbone.
+  # For fetching the backbones.
   downloads: {}
 
 volumes:

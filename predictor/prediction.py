@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from predictor.heatmap.figure import Heatmap
 from predictor.heatmap.markup import DEFAULT_SCALE
 from predictor.languages import LANGUAGES
+from predictor.options import NATIVE, READERS
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -15,30 +16,33 @@ ScoredWord = dict[str, Any]
 
 
 class Prediction(dict[str, Any]):
-    """One text's `language`, `tier`, `model` and `words`."""
+    """One text's `language`, `tier`, `model`, `readers` and `words`."""
 
     text: str
     """The string that the words' offsets point into."""
 
     @classmethod
     def of(
-        cls, text: str, words: list[ScoredWord], language: str, tier: str, model: str
+        cls, text: str, words: list[ScoredWord], language: str, tier: str, model: str, readers: str
     ) -> "Prediction":
-        prediction = cls(language=language, tier=tier, model=model, words=words)
+        prediction = cls(language=language, tier=tier, model=model, readers=readers, words=words)
         prediction.text = text
         return prediction
 
     def to_frame(self) -> "pd.DataFrame":
-        """A pandas frame with a row for each word, and the text's tier and model in each."""
+        """A pandas frame with a row for each word, and the text's tier, model and readers."""
         import pandas as pd
 
-        return pd.DataFrame(self["words"]).assign(tier=self["tier"], model=self["model"])
+        return pd.DataFrame(self["words"]).assign(
+            **{name: self[name] for name in ("tier", "model", "readers")}
+        )
 
     def heatmap(self, scale: str = DEFAULT_SCALE) -> Heatmap:
         """The text coloured on a scale, which is named by its key or by its measure."""
         language = LANGUAGES[self["language"]]
         codes = dict.fromkeys(word["language"] for word in self["words"])
         others = "".join(f"; {LANGUAGES[c].name}" for c in codes if c and c != language.code)
+        others += f" · {READERS[self['readers']]} readers" * (self["readers"] != NATIVE)
         caption = f"Dwellmap · {language.name}, {self['tier']}{others} · {self['model']}"
         return Heatmap(self.text, self["words"], language, scale, caption)
 

@@ -13,14 +13,16 @@ from predictor.measures import MEASURES
 Columns = dict[str, list[Any]]
 """A value for each word, by the name of a field."""
 
-COVARIATES: dict[str, type] = {"length": int, "zipf": float, "ipa": str}
-"""The fields that describe a word, whatever the model."""
+COVARIATES: dict[str, type] = {"length": int, "zipf": float, "ipa": str, "surprisal": float}
+"""The fields that describe a word, and are no prediction of its reading."""
 
-
-def word_fields(measures: Iterable[str], intervals: Iterable[str]) -> list[str]:
-    """The names of what a model with these measures and intervals says of each word."""
-    bounds = [bound for name in intervals for bound in MEASURES[name].bounds]
-    return [*measures, "expected_ms", *bounds, *COVARIATES]
+WORD_FIELDS = [
+    *MEASURES,
+    "expected_ms",
+    *(bound for measure in MEASURES.values() if measure.interval for bound in measure.bounds),
+    *COVARIATES,
+]
+"""The names of what is said of each word. A model gives None for what it lacks."""
 
 
 @dataclass

@@ -38,7 +38,8 @@ class Scale:
 
     def labels(self) -> list[tuple[float, str]]:
         """Each tick's place along the legend, from 0 to 1, and its label."""
-        last = f"{self.ticks[-1]}+ ms" if self.unit == "ms" else f"{self.ticks[-1]}{self.unit}"
+        is_whole = self.unit == "%" and self.ticks[-1] == 100
+        last = f"{self.ticks[-1]}{'+' * (not is_whole)}{' ' * self.unit.isalpha()}{self.unit}"
         names = [*map(str, self.ticks[:-1]), last]
         return list(zip(map(self._place, self.ticks), names, strict=True))
 
@@ -46,3 +47,14 @@ class Scale:
         warp = math.log if self.unit == "ms" else float  # Times are spaced by ratio.
         low, high = warp(self.ticks[0]), warp(self.ticks[-1])
         return round(min(max((warp(shown) - low) / (high - low), 0), 1), 3)
+
+
+SURPRISAL = Scale(
+    "surprisal",
+    "Surprisal",
+    "The more violet a word, the less a language model expected it after the words before.",
+    (0, 5, 10, 15, 20),
+    unit="bits",
+    palette=VIOLET,
+    rank=10,
+)

@@ -15,10 +15,10 @@ export async function watchAvailability() {
   let wasMissing = false;
   for (;;) {
     const status = await fetch("/status").then((response) => (response.ok ? response.json() : null)).catch(() => null);
-    if (status?.adapter.state === "ready") break;
+    if (status && (!status.adapter || status.adapter.state === "ready")) break;
     if (status?.adapter.obstacle || status?.adapter.state === "compiling") {
       wasMissing = true;
-      const meanwhile = status.forest.obstacle ? "" : " Meanwhile the forest predictor answers.";
+      const meanwhile = !status.forest || status.forest.obstacle ? "" : " Meanwhile the forest predictor answers.";
       show((status.adapter.obstacle || COMPILING) + meanwhile, status.adapter.progress);
     } else if (status && wasMissing) {
       show("The adapter is loading.");

@@ -10,9 +10,23 @@ document.querySelector("main").append(card);
 let shown = null;
 let selected = false;
 
+const ALWAYS_SHOWN = ["trt_ms", "trt_sd_ms", "ffd_ms", "fix_prob"];
+
 function time(word, measure) {
-  const [mean, low, high, sd] = ["", "_low", "_high", "_sd"].map((part) => count(word[`${measure}${part}_ms`]));
-  return [element("b", `${mean} ms`), element("small", `80% interval ${low}–${high} · SD ${sd}`)];
+  const [mean, low, high, sd] = ["", "_low", "_high", "_sd"].map((part) => word[`${measure}${part}_ms`]);
+  const spread = [low && `80% interval ${count(low)}–${count(high)}`, sd && `SD ${count(sd)}`];
+  return [element("b", `${count(mean)} ms`), element("small", spread.filter(Boolean).join(" · "))];
+}
+
+/** The row of the measure that the text is coloured by, unless the card has it anyway. */
+function colouredBy(word) {
+  const choice = document.querySelector("#measure :checked");
+  const field = choice?.dataset.field;
+  if (ALWAYS_SHOWN.includes(field) || (word[field] ?? null) === null) return [];
+  const name = choice.parentElement.textContent;
+  if (field.endsWith("_ms")) return [[name, ...time(word, field.slice(0, -"_ms".length))]];
+  if (field.endsWith("_prob")) return [[name, `${count(100 * word[field])}% of readers`]];
+  return [[name, word[field].toFixed(1) + (field === "surprisal" ? " bits" : "")]];
 }
 
 const terms = (rows) => element("dl", ...rows.flatMap(([name, ...value]) => [element("dt", name), element("dd", ...value)]));
@@ -27,12 +41,12 @@ const explain = latest(
   async (signal, { heatmap, number }) => {
     reasons.replaceChildren(element("small", "Working out why…"));
     await settled(SETTLE_MS, signal);
-    const asked = { text: heatmap.text, language: heatmap.chosenLanguage, word: number };
+    const asked = { text: heatmap.text, language: heatmap.chosenLanguage, readers: heatmap.readers, word: number };
     const why = await (await post("/why", asked, signal, tell)).json();
     const groups = Object.entries(why.groups).sort((a, b) => Math.abs(b[1]) - Math.abs(a[1]));
     const longest = Math.max(Math.abs(groups[0][1]), 40);
     reasons.replaceChildren(
-      element("p", `Why the forest gives it ${count(why.trt_ms)} ms, and this text's average word ${count(why.average_ms)}:`),
+      element("p", `Why the ${why.predictor} gives it ${count(why.trt_ms)} ms, and this text's average word ${count(why.average_ms)}:`),
       terms(groups.map(([name, ms]) => [name[0].toUpperCase() + name.slice(1), ...bar(ms, longest)])),
     );
     position();
@@ -66,6 +80,7 @@ export function showCard(span, select) {
   card.replaceChildren(
     element("header", element("strong", element("bdi", title)), element("bdi", word.ipa ? `/${word.ipa}/` : "no transcription")),
     terms([
+      ...colouredBy(word),
       ["Total time", ...time(word, "trt")],
       ["First fixation", ...time(word, "ffd")],
       ["Skipped by", `${count(100 * (1 - word.fix_prob))}% of readers`],

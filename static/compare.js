@@ -38,6 +38,7 @@ form.addEventListener("submit", (event) => {
   if (event.submitter?.name === "predictors") {
     fields.text2.value = fields.text1.value;
     fields.language2.value = fields.language1.value;
+    fields.readers2.value = fields.readers1.value;
     [fields.predictor1.selectedIndex, fields.predictor2.selectedIndex] = [0, 1];
   }
   compare(0);

@@ -29,6 +29,7 @@ export class Heatmap {
   #position = 0;
   #tabStop = null;
   chosenLanguage = "";
+  readers;
   text = "";
   words = [];
   spans = [];
@@ -44,7 +45,8 @@ export class Heatmap {
     }
   }
 
-  draw({ text, language, detected, words }) {
+  draw({ text, language, detected, readers, words }) {
+    this.readers = readers;
     this.show(text);
     this.setLanguage(language, detected);
     this.add(words);
@@ -137,6 +139,7 @@ export class Heatmap {
 
 export function paint(span, heat = placeOf(span).word.heat[document.body.dataset.measure]) {
   span.style.setProperty("--heat", heat);
+  span.classList.toggle("blank", heat === null);
 }
 
 document.getElementById("measure")?.addEventListener("change", ({ target }) => {

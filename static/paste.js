@@ -19,7 +19,7 @@ const result = byId("result");
 const heatmap = new Heatmap(byId("heatmap"));
 let current = null;
 
-const chosen = () => ({ text: fields.text.value, language: fields.language.value, predictor: fields.predictor.value });
+const chosen = () => ({ text: fields.text.value, language: fields.language.value, readers: fields.readers.value, predictor: fields.predictor.value });
 
 function setState(state, progress = "") {
   result.dataset.state = state;
@@ -51,6 +51,7 @@ async function stream(url, text, signal, first) {
       if (!begun && (heatmap.text !== text || heatmap.words.length)) showPlain(text);
       begun = true;
       heatmap.setLanguage(update.language, update.detected);
+      heatmap.readers = update.readers;
       heatmap.add(chunk.words);
       result.dataset.model = update.model;
     }
@@ -114,7 +115,8 @@ byId("start").addEventListener("click", () => startReplay(heatmap));
 
 offerTakeaways(form, heatmap, () => {
   const codes = new Set([heatmap.root.lang, ...heatmap.words.map((word) => word.language ?? heatmap.root.lang)]);
-  return `Dwellmap · ${[...codes].map((code) => LANGUAGES[code].name).join(", ")} · ${result.dataset.model}`;
+  const readers = heatmap.readers === "native" ? "" : ` · ${heatmap.readers} readers`;
+  return `Dwellmap · ${[...codes].map((code) => LANGUAGES[code].name).join(", ")}${readers} · ${result.dataset.model}`;
 });
 
 // The plain text, its colours, its three slowest words one by one, and the replay.

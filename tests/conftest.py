@@ -5,7 +5,7 @@ import pytest
 from hypothesis import settings
 
 from predictor import PREDICTORS, ModelUnavailableError
-from predictor.models.backbone import XLM_R
+from predictor.models.backbone import DISTILGPT2, XLM_R
 from tests.support import tiny
 from tests.support.needs import ROOT, missing
 from webapp.cli import main
@@ -17,6 +17,7 @@ settings.load_profile("seeded")
 @pytest.fixture(scope="session")
 def backbone():
     try:
+        DISTILGPT2.fetch()
         return XLM_R.fetch()
     except ModelUnavailableError as error:
         return missing(str(error))
@@ -32,6 +33,11 @@ def each_predictor(request):
 @pytest.fixture(scope="session")
 def tiny_backbone(tmp_path_factory):
     return tiny.backbone(tmp_path_factory.mktemp("backbone"))
+
+
+@pytest.fixture(scope="session")
+def tiny_language_model(tmp_path_factory):
+    return tiny.language_model(tmp_path_factory.mktemp("language-model"))
 
 
 @pytest.fixture(scope="session")

@@ -9,9 +9,8 @@ import time
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
 
-from predictor import InputError
+from predictor import InputError, held_predictors
 from predictor.commands import Commands, add_command, add_model_option, run_command
-from predictor.models import held_predictors
 
 _CLEAN_SECONDS, _EMPTY_LOG_SECONDS = 60, 0.5
 _SOCKET_MESSAGE_BYTES = 1024

@@ -14,7 +14,7 @@ from predictor import LANGUAGES, Options
 WORKER_SILENCE = timedelta(seconds=20)
 """The silence after which a worker is taken for dead, and its steps are freed."""
 
-_SET_BY_THE_SITE = ("model", "exact")
+_SET_BY_THE_SITE = ("model", "exact", "lm")
 
 
 def pack(value: object) -> bytes:
@@ -160,7 +160,7 @@ class Step(models.Model):
     attempts = models.PositiveSmallIntegerField(default=0)
     done = models.BooleanField(default=False)
     data = models.BinaryField(default=b"")
-    """What to do. Once done: a chunk's `Result`, an explanation, or where a table's texts end."""
+    """What to do. Once done: a `Result`, an explanation, a paste's words or a table's last rows."""
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["job", "kind", "number"], name="step_once")]

@@ -2,6 +2,8 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from predictor.commands.arguments import (
@@ -14,9 +16,17 @@ from predictor.commands.arguments import (
 from predictor.commands.output_files import output
 from predictor.errors import InputError
 from predictor.languages import LANGUAGES
-from predictor.models.folder import held_predictors
 from predictor.models.loading import load_model
-from predictor.options import PREDICTORS, SHIPPED, Options
+from predictor.options import NATIVE, PREDICTORS, READERS, SHIPPED, Options, held_predictors
+from predictor.training.report_columns import COLUMNS
+
+_FIGURE_TABLES = {
+    "r": "_r$",
+    "noise ceilings": "_ceiling$",
+    "errors, and the share inside each interval": "_mae_ms$|_coverage$",
+    "SDs across readers": "_rmse_ms$",
+}
+"""The titles under which figures are printed, with a pattern for their names."""
 
 
 def add_commands(commands: Commands) -> None:
@@ -26,21 +36,17 @@ def add_commands(commands: Commands) -> None:
     parser.add_argument("--language", required=True, metavar="CODE")
     parser.add_argument("--corpus", help="a name for the data (default: the file's)")
     parser.add_argument("--split", choices=("train", "dev", "test"), help="one split for all texts")
-    columns = parser.add_argument_group("column names")
-    for option, default, meaning in (
-        ("reader", "reader", "who read"),
-        ("text", "text_id", "which text; several names may be joined by commas"),
-        ("position", "word_id", "the word's place in its text"),
-        ("word", "word", "the word"),
-        ("ffd", "ffd", "first fixation duration in ms"),
-        ("trt", "trt", "total reading time in ms"),
-    ):
-        columns.add_argument(
-            f"--{option}", default=default, metavar="NAME", help=f"{meaning} (default: {default})"
-        )
+    parser.add_argument("--readers", choices=READERS, type=str.lower, default=NATIVE)
+    columns = parser.add_argument_group("column names", "Any one of the measures is enough.")
+    for role, (meaning, names) in COLUMNS.items():
+        usual = " or ".join(names.split()[:2])
+        option = f"--{role.replace('_', '-')}"
+        columns.add_argument(option, metavar="NAME", help=f"{meaning} (default: {usual})")
 
     parser = _with_data(add_command(commands, train), "a training table, or a folder of them")
-    parser.add_argument("--predictor", choices=PREDICTORS, help="default: both")
+    parser.add_argument(
+        "--predictor", choices=PREDICTORS, help="default: both, or each that --fine-tune finds"
+    )
     parser.add_argument("--out", type=Path, default=Path("models"), metavar="DIR")
     parser.add_argument(
         "--fine-tune",
@@ -53,7 +59,9 @@ def add_commands(commands: Commands) -> None:
 
     parser = add_command(commands, evaluate)
     parser.add_argument(
-        "--data", type=Path, help="a training table, or a folder; not for --effects"
+        "--data",
+        type=Path,
+        help="a training table, or a folder; for --effects, one with experiments/",
     )
     parser.add_argument("--predictor", choices=PREDICTORS, help="default: each in the folder")
     add_model_option(parser)
@@ -64,14 +72,17 @@ def add_commands(commands: Commands) -> None:
     what = parser.add_mutually_exclusive_group()
     what.add_argument("--effects", action="store_true", help="test the classic effects instead")
     what.add_argument(
-        "--left-out", action="store_true", help="retrain without whole corpora and languages"
+        "--left-out",
+        nargs="*",
+        metavar="NAME",
+        help="retrain without each corpus or language; join several with +",
     )
     what.add_argument(
         "--floor", action="store_true", help="count the words that have no frequency instead"
     )
-    what.add_argument("--save", action="store_true", help="keep the figures for the model card")
+    parser.add_argument("--save", action="store_true", help="keep the figures for the model card")
 
-    parser = _with_data(add_command(commands, papers), "a folder with cmcl2022/ and reading-times/")
+    parser = _with_data(add_command(commands, papers), "a folder with cmcl2022/ and corpora/")
     parser.add_argument("systems", nargs="*", metavar="SYSTEM", help="default: all")
     parser.add_argument("--out", type=Path, default=Path("papers"), metavar="DIR")
     parser.add_argument("--epochs", type=int, help="in place of each set-up's own")
@@ -97,19 +108,16 @@ def _with_data(parser: ArgumentParser, meaning: str) -> ArgumentParser:
 def aggregate(given: Namespace) -> None:
     """Average a per-reader word report into a training table."""
     from predictor.tables.writing import PLAIN_CSV
-    from predictor.training import aggregate as reports
+    from predictor.training.aggregate import aggregate as averaged
+    from predictor.training.reports import read_report
 
-    columns = reports.ReportColumns(
-        given.reader,
-        given.text.split(","),
-        given.position,
-        given.word,
-        given.ffd,
-        given.trt,
-    )
+    chosen = {role: name for role in COLUMNS if (name := getattr(given, role))}
     corpus = given.corpus or given.file.stem
     with output(given.out, given.file) as out:
-        table = reports.aggregate(given.file, columns, corpus, given.language, given.split)
+        report = read_report(given.file, chosen)
+        read = (f"{role} = {' + '.join(names)}" for role, names in report.names.items())
+        print(f"Columns: {', '.join(read)}.", *report.notes, sep="\n", file=sys.stderr)
+        table = averaged(report.rows, corpus, given.language, given.readers, given.split)
         cells = table.astype(object).where(table.notna(), None)
         kinds: dict[str, type] = {
             name: str if kind == "str" else float for name, kind in table.dtypes.items()
@@ -119,6 +127,7 @@ def aggregate(given: Namespace) -> None:
 
 def train(given: Namespace) -> None:
     """Train or fine-tune the predictors on eye-tracking data."""
+    from predictor.training import evaluation
     from predictor.training import train as training
     from predictor.training.corpora import load_dataset
 
@@ -129,46 +138,71 @@ def train(given: Namespace) -> None:
             "Check that its labels sit on the right words.",
             file=sys.stderr,
         )
-    for predictor in [given.predictor] if given.predictor else reversed(PREDICTORS):
+    for predictor in reversed(_predictors(given.predictor, given.fine_tune)):
+        title = f"Wrote {given.out / predictor}"
+        if not given.fine_tune:
+            show(title, training.train(predictor, data, given.out))
+            continue
         start = Options(predictor=predictor, model=given.fine_tune, exact=True)
-        base = load_model(start) if given.fine_tune else None
-        r = training.train(predictor, data, given.out, base)
-        show(f"Wrote {given.out / predictor}", r.reset_index(name="cross-validated trt_r"))
+        has_test = (data.words.split == "test").any()
+        before = evaluation.evaluate(load_model(start), data) if has_test else None
+        show(title, training.fine_tune(load_model(start), data, given.out))
+        if before is None:
+            print("No text is in the test split, so there is no test before and after.\n")
+        else:
+            after = evaluation.evaluate(load_model(replace(start, model=given.out)), data)
+            show("On the test split", evaluation.side_by_side(before, after))
+
+
+def _predictors(named: str | None, folder: Path | None) -> Sequence[str]:
+    return [named] if named else held_predictors(folder) or PREDICTORS
 
 
 def evaluate(given: Namespace) -> None:
     """Score the predictors on held-out data, beside word length alone."""
-    from predictor.models.card import save_figures
-    from predictor.training import evaluation
+    from predictor.models import card
+    from predictor.training import effects, evaluation
     from predictor.training.corpora import load_dataset
-    from predictor.training.effects import measure_effects
 
-    if given.save and given.split != "test":
-        raise InputError("The model card shows the test split, so --save cannot take another.")
+    if given.save and (given.split != "test" or given.effects or given.floor):
+        raise InputError(
+            "--save keeps the figures of the test split or of --left-out, and no others."
+        )
     if not given.data and not given.effects:
         raise InputError("Name the recordings to judge the models on, with --data.")
-    names = [given.predictor] if given.predictor else held_predictors(given.model) or PREDICTORS
+    names = _predictors(given.predictor, given.model)
     chosen = [Options(predictor=name, model=given.model, exact=not given.fast) for name in names]
     if given.effects:
         for model in map(load_model, chosen):
-            show(model.version, measure_effects(model))
+            show(model.version, effects.measure_effects(model))
+            show(
+                "Change in a sentence's time behind other text",
+                effects.measure_preceding_text(model),
+            )
+            if given.data:
+                show("Experiments", effects.measure_experiments(model, given.data / "experiments"))
         return
     data = load_dataset(given.data)
     if given.floor:
         show("Running words at the frequency floor", evaluation.floor_shares(data))
         return
     for options in chosen:
-        if given.left_out:
-            table = evaluation.evaluate_left_out(options.predictor, data)
-            show(f"{options.predictor}, retrained", table)
-            continue
-        model = load_model(options)
-        table = evaluation.evaluate(model, data, given.split)
-        sds = list(table.filter(like="_sd_").columns)
-        show(f"{model.version} on {given.split}", table.drop(columns=sds))
-        show("SDs across readers", table[["corpus", "language", *sds]].dropna(thresh=3))
+        if given.left_out is None:
+            model = load_model(options)
+            title, file = f"{model.version} on {given.split}", card.FIGURES
+            table = evaluation.evaluate(model, data, given.split)
+        else:
+            title, file = f"{options.predictor}, retrained", card.LEFT_OUT_FIGURES
+            table = evaluation.evaluate_left_out(options.predictor, data, given.left_out)
+        for part, pattern in _FIGURE_TABLES.items():
+            figures = table.filter(regex=pattern).dropna(how="all").dropna(axis=1, how="all")
+            if not figures.empty:
+                about = table.filter(["left_out", "corpus", "language", "readers", "words"])
+                show(f"{title}: {part}", about.join(figures, how="inner"))
         if given.save:
-            save_figures(model.options.folder, table.round(4).to_json(orient="records", indent=1))
+            card.save_figures(
+                options.folder, table.round(4).to_json(orient="records", indent=1), file
+            )
 
 
 def papers(given: Namespace) -> None:

@@ -17,7 +17,7 @@ from predictor.commands.arguments import (
 from predictor.commands.output_files import File, output, same_file
 from predictor.errors import InputError
 from predictor.models.loading import load_model
-from predictor.options import PREDICTORS, Options
+from predictor.options import NATIVE, PREDICTORS, READERS, Options
 from predictor.tables.insights import TABLES, Insights, as_table
 from predictor.tables.limits import DEFAULT_LIMITS, Limits
 from predictor.tables.output import Output
@@ -35,7 +35,21 @@ def add_commands(commands: Commands) -> None:
     parser.add_argument("file", type=Path, help="CSV, TSV, XLSX or plain text; - reads a pipe")
     add_output_option(parser)
     parser.add_argument("--format", choices=FORMATS, help="default: by the ending of --out, or csv")
-    parser.add_argument("--predictor", choices=PREDICTORS, default=PREDICTORS[0])
+    parser.add_argument(
+        "--predictor", choices=PREDICTORS, help="default: the adapter, if the model has one"
+    )
+    parser.add_argument(
+        "--readers",
+        default=NATIVE,
+        metavar="GROUP",
+        help=f"whose reading to predict: {', '.join(READERS)}",
+    )
+    parser.add_argument(
+        "--lm",
+        default="",
+        metavar="NAME",
+        help="a causal language model or its folder, for surprisal in any language",
+    )
     parser.add_argument("--language", metavar="CODE", help="for rows that name none")
     add_model_option(parser)
     parser.add_argument(
@@ -65,7 +79,14 @@ def score(given: Namespace) -> None:
     """Add predicted reading times to a table or a text file."""
     named = {role: getattr(given, f"{role}_column") for role in (*ROLES, IGNORED)}
     choices = {role: names for role, names in named.items() if names}
-    options = Options(given.language or "", given.predictor, given.model, given.exact)
+    options = Options(
+        given.language or "",
+        given.predictor or "",
+        given.model,
+        given.exact,
+        given.readers,
+        given.lm,
+    )
     limits = Limits(given.max_mb, given.max_words)
     source: File = sys.stdin.buffer if str(given.file) == "-" else given.file
     form = _format(given)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from predictor.errors import InputError
 from predictor.heatmap.colours import colour_rules
-from predictor.heatmap.markup import MEASURE_OF, SCALES, Word, legend, scales_of, word_spans
+from predictor.heatmap.markup import MEASURE_OF, SCALES, Word, heat_of, legend, word_spans
 from predictor.heatmap.svg import INK, LINE, QUIET, SANS, SERIF, draw_svg
 from predictor.languages import Language
 
@@ -30,10 +30,15 @@ class Heatmap:
     def __init__(
         self, text: str, words: Sequence[Word], language: Language, scale: str, caption: str
     ) -> None:
-        offered = scales_of(words[0])
-        key = next((key for key in offered if scale in (key, MEASURE_OF[key])), None)
-        if key is None:
-            raise InputError(f"There is no scale {scale!r}. Use one of: {', '.join(offered)}.")
+        offered = [key for key in SCALES if any(heat_of(word, key) is not None for word in words)]
+        key = next((key for key in SCALES if scale in (key, MEASURE_OF[key])), "")
+        if key not in offered:
+            fault = (
+                f"The model gave this text no {MEASURE_OF[key]}"
+                if key
+                else f"There is no scale {scale!r}"
+            )
+            raise InputError(f"{fault}. Use one of: {', '.join(offered)}.")
         self._text, self._words, self._language = text, words, language
         self._scale, self._caption = SCALES[key], caption
 

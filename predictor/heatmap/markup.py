@@ -6,12 +6,12 @@ from typing import Any
 
 from predictor.languages import LANGUAGES, Language
 from predictor.measures import MEASURES
-from predictor.scales import Scale
+from predictor.scales import SURPRISAL, Scale
 
 Word = dict[str, Any]
 
 _SCALED = sorted(
-    ((measure.scale, name) for name, measure in MEASURES.items() if measure.scale),
+    [*((it.scale, name) for name, it in MEASURES.items() if it.scale), (SURPRISAL, "surprisal")],
     key=lambda pair: pair[0].rank,
 )
 SCALES = {scale.key: scale for scale, _ in _SCALED}
@@ -58,8 +58,8 @@ def word_spans(
             parts.append(f'<div lang="{its.code}" dir="{its.direction}">' * (its is not language))
             position, current = line, its
         heat = heat_of(word, key)
-        shade = "" if heat is None else f" heat{round(heat * SHADES)}"
-        title = f' title="{value_label(word, key)}"' if titles and shade else ""
+        shade = " blank" if heat is None else f" heat{round(heat * SHADES)}"
+        title = f' title="{value_label(word, key)}"' if titles and heat is not None else ""
         opening = f'<span class="word{shade}{" marked" * (number in marked)}"{title}>'
         parts.append(
             f"{escape(text[position : word['start']])}{opening}{escape(word['text'])}</span>"

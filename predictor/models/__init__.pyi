@@ -1,7 +1,7 @@
 from .card import model_card
 from .credits import CORPORA, PAPERS, SOURCES
 from .device_choice import device_setting
-from .folder import Manifest, held_predictors, read_manifest
+from .folder import Manifest, read_manifest
 from .loading import load_model, loading_state
 from .shapley import Explanation
 
@@ -12,7 +12,6 @@ __all__ = [
     "Explanation",
     "Manifest",
     "device_setting",
-    "held_predictors",
     "load_model",
     "loading_state",
     "model_card",

@@ -1,10 +1,11 @@
-"""Fetches the frozen encoder under the adapters. It is not ours, so it is never shipped."""
+"""Fetches the frozen models that the adapter rests on. They are not ours, so are never shipped."""
 
 import contextlib
 import hashlib
 import logging
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, ClassVar
 
 from predictor.errors import ModelUnavailableError
 
@@ -16,6 +17,10 @@ _digests: dict[tuple[Path, int], str] = {}
 
 @dataclass(frozen=True)
 class Backbone:
+    """A pretrained encoder."""
+
+    ROLE: ClassVar[str] = "backbone"
+
     source: str
     """A model's name on huggingface.co, or a folder."""
     revision: str | None = None
@@ -43,7 +48,7 @@ class Backbone:
         except (OSError, RuntimeError) as error:
             logger.debug("Download failed", exc_info=True)
             raise ModelUnavailableError(
-                f"The adapter's backbone, {self.source}, could not be downloaded from "
+                f"The adapter's {self.ROLE}, {self.source}, could not be downloaded from "
                 f"huggingface.co: {_cause(error)}. The forest predictor needs no download."
             ) from error
         return self._checked(Path(paths[0]).parent)
@@ -60,7 +65,7 @@ class Backbone:
                         file.resolve().unlink()
                         file.unlink()
                 raise ModelUnavailableError(
-                    f"The download of the adapter's backbone, {self.source}, is damaged. It has "
+                    f"The download of the adapter's {self.ROLE}, {self.source}, is damaged. It has "
                     "been deleted, and the next try downloads it again."
                 )
         return folder
@@ -70,8 +75,8 @@ class Backbone:
         paths = [Path(self.source, name) for name in _FILES]
         return [_remembered_digest(path) for path in paths if path.is_absolute()]
 
-    def progress(self) -> float:
-        """The share of the download that has arrived."""
+    def arrived_bytes(self) -> int:
+        """How much of the download has arrived."""
         from huggingface_hub import constants
 
         cached = Path(constants.HF_HUB_CACHE, "--".join(["models", *self.source.split("/")]))
@@ -79,7 +84,19 @@ class Backbone:
         for blob in cached.glob("blobs/*"):
             with contextlib.suppress(FileNotFoundError):  # Renamed as it completes.
                 arrived += blob.stat().st_size
-        return min(arrived / self.download_bytes, 1.0) if self.download_bytes else 0.0
+        return min(arrived, self.download_bytes)
+
+
+class CausalBackbone(Backbone):
+    """A pretrained language model of GPT-2's architecture."""
+
+    ROLE = "language model"
+
+
+def backbones_of(settings: dict[str, Any]) -> list[Backbone]:
+    """The pretrained models that a model's settings name."""
+    kinds = {"backbone": Backbone, "language_model": CausalBackbone}
+    return [kind(**settings[name]) for name, kind in kinds.items() if name in settings]
 
 
 def file_digest(path: Path) -> str:
@@ -112,12 +129,20 @@ def _cause(error: Exception) -> str:
 XLM_R = Backbone(
     "FacebookAI/xlm-roberta-base", "e73636d4f797dec63c3081bb6ed5c7b0bb3f2089", 1_124_664_985
 )
+DISTILGPT2 = CausalBackbone(
+    "distilbert/distilgpt2", "2290a62682d06624634c1f46a6ad5be0f47f38aa", 354_180_431
+)
 
 _SHA_256 = {
     XLM_R.revision: (
         "d66ed8cd4f2a93b358c245e50736fa389ed4f35c0bae7aad0b32abb20c62b579",
         "a898ea75433890f6610f4e470b8ebeb0c21dce5c8dd61f892eb09eb5919d2e2c",
         "6fd4797bc397c3b8b55d6bb5740366b57e6a3ce91c04c77f22aafc0c128e6feb",
-    )
+    ),
+    DISTILGPT2.revision: (
+        "4ec5947c1d59fee6212cdf3b0ec1a53eac02092554c5ff0a733488cbd2c64f3a",
+        "8414cab924d8b9b33013f0d221c5862f365ee9be39c5c2bfae8a5a9e970478a6",
+        "e1ff18884359fe8beb795a5f414feb85a6ce3d929ad019c0d958c039d2b94a1b",
+    ),
 }
 """The digest of each of _FILES, by revision."""

@@ -10,14 +10,27 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from predictor.measures import MEASURES, Values, unlink
+from predictor.options import NATIVE
 
 COVERAGE = 0.8
 USUAL = "usual"
 """The key of the calibration for languages that have none of their own."""
 
 
-def calibration_key(corpus: str, language: str) -> str:
-    return f"{corpus}/{language}"
+def group_key(language: str, readers: str = NATIVE) -> str:
+    """The name of one group of readers in one language, such as `de` or `en:l2`."""
+    return language if readers == NATIVE else f"{language}:{readers}"
+
+
+def calibration_key(corpus: str, language: str, readers: str = NATIVE) -> str:
+    return f"{corpus}/{group_key(language, readers)}"
+
+
+def key_parts(key: str) -> tuple[str, str, str]:
+    """The corpus, language and readers in a calibration's key. A group's key has no corpus."""
+    corpus, _, group = key.rpartition("/")
+    language, _, readers = group.partition(":")
+    return corpus, language, readers or NATIVE
 
 
 @dataclass(frozen=True)
@@ -40,6 +53,8 @@ class Calibration:
     offset: dict[str, float]
     slope: dict[str, float]
     margins: dict[str, Margin] = field(default_factory=dict)
+    recorded: tuple[str, ...] = ()
+    """The measures that the corpus has. The others' lines are borrowed."""
 
     def apply(self, normalised: Values) -> Values:
         """The measures in their own units."""

@@ -9,17 +9,20 @@ PAPERS = (
     "prediction of human reading behavior in universal language space. Proceedings of CMCL 2022.",
 )
 
-_THROUGH_THE_TASK = ", through the CMCL 2022 shared task (Hollenstein et al. 2022)"
 CORPORA = {
     "MECO": "Siegelman et al. 2022",
-    "CopCo": "Hollenstein, Barrett and Björnsdóttir 2022",
+    "MECO-L2": "Kuperman et al. 2023",
+    "CopCo": "Hollenstein, Barrett and Björnsdóttir 2022; Björnsdóttir et al. 2023",
+    "GECO": "Cop, Dirix, Drieghe and Duyck 2017",
     "PoTeC": "Jakobi et al. 2025",
     "PAHEC": "Husain, Vasishth and Srinivasan 2015",
+    "Provo": "Luke and Christianson 2018",
+    "ReadingBrain": "Li et al., OpenNeuro ds003974 and ds003988",
     "RSC": "Laurinavichyute et al. 2019",
+    "Vasilev2021": "Vasilev, Adedeji, Laursen, Budka and Slattery 2021",
     "ZuCo1": "Hollenstein et al. 2018",
-    "ZuCo2": f"Hollenstein et al. 2020{_THROUGH_THE_TASK}",
-    "Provo": f"Luke and Christianson 2018{_THROUGH_THE_TASK}",
-    "BSC": f"Pan et al. 2021{_THROUGH_THE_TASK}",
+    "ZuCo2": "Hollenstein et al. 2020",
+    "BSC": "Pan et al. 2022",
 }
 """The makers of each eye-tracking corpus. A part of one, such as ZuCo1-NR, has the same."""
 
@@ -29,7 +32,10 @@ SOURCES = {"Glasgow Norms": "Scott, Keitel, Becirspahic, Yao and Sereno 2019"}
 
 def citation(version: str, corpora: list[str]) -> str:
     """What to cite for the predictions of a model that was trained on these corpora."""
-    names = [base if (base := name.partition("-")[0]) in CORPORA else name for name in corpora]
+    names = [
+        whole if name not in CORPORA and (whole := name.rpartition("-")[0]) in CORPORA else name
+        for name in corpora
+    ]
     data = {name: CORPORA.get(name, "") for name in sorted(names, key=str.casefold)} | SOURCES
     return "\n".join(
         [

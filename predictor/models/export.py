@@ -4,14 +4,10 @@ python -m predictor.models.export MODEL_FOLDER NEW_FOLDER
 """
 
 import shutil
-import sys
-from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-import onnx
 import torch
-from onnxruntime import quantization
 from torch import Tensor, nn
 
 from predictor.errors import ModelUnavailableError
@@ -20,7 +16,9 @@ from predictor.measures import LOG, MEASURES
 from predictor.models import int8
 from predictor.models.backbone import Backbone
 from predictor.models.folder import read_manifest
+from predictor.models.int8_cache import run_exporter
 from predictor.models.network import Network
+from predictor.models.quantisation import Int8Linear, write_int8
 from predictor.models.tokenizer import TOKENIZER, batches
 from predictor.text.prepare import prepare_words
 from predictor.text.samples import sample_words
@@ -30,25 +28,19 @@ MOST_MEAN_DIFFERENCE = 0.01
 _LANGUAGES = ("en", "de", "fi", "ru", "he", "hi", "ko", "zh")
 
 
-class SmoothedLinear(nn.Module):
-    """The same linear map, with inputs that fill the range -1 to 1 whatever the batch.
+class SmoothedLinear(Int8Linear):
+    """The same linear map, with half of each input channel's size moved into the weights.
 
-    A few of XLM-R's channels are far larger than the rest, so half of each channel's size moves
-    into the weights. Each piece is then divided by its own largest value. One fixed 8-bit scale
-    now fits every piece, and no text can move another's numbers.
+    A few of XLM-R's channels are far larger than the rest.
     """
 
     def __init__(self, linear: nn.Linear, largest: Tensor) -> None:
-        super().__init__()
         size = (largest.clamp(min=1e-2) / linear.weight.abs().amax(0).clamp(min=1e-6)).sqrt()
+        super().__init__((linear.weight * size).T, linear.bias)
         self.shrink = nn.Parameter(1 / size)
-        self.weight = nn.Parameter((linear.weight * size).T.contiguous())
-        self.bias = linear.bias
 
     def forward(self, states: Tensor) -> Tensor:
-        states = states * self.shrink
-        top = states.abs().amax(-1, keepdim=True) + 1e-12
-        return (states * (1 / top)) @ self.weight * top + self.bias
+        return super().forward(states * self.shrink)
 
 
 class Exportable(nn.Module):
@@ -68,14 +60,6 @@ class Exportable(nn.Module):
         return outputs
 
 
-class _Once(quantization.CalibrationDataReader):
-    def __init__(self, inputs: dict[str, np.ndarray]) -> None:
-        self._remaining: Iterator[dict[str, np.ndarray]] = iter([inputs])
-
-    def get_next(self) -> dict[str, np.ndarray] | None:
-        return next(self._remaining, None)
-
-
 @torch.no_grad()
 def export(folder: Path, out: Path) -> None:
     manifest = read_manifest(folder)
@@ -84,7 +68,8 @@ def export(folder: Path, out: Path) -> None:
     def sample(seed: int) -> tuple[list[Sentence], np.ndarray]:
         texts = (prepare_words(sample_words(c, 60, seed, "small"), c) for c in _LANGUAGES)
         sentences = [sentence for text in texts for sentence in text.sentences]
-        return sentences, feature_matrix(sentences, manifest.features)
+        features = feature_matrix(sentences, manifest.features)
+        return sentences, np.pad(features, [(0, 0), (0, manifest.settings.get("state_width", 0))])
 
     calibration, check = sample(0), sample(1)
     wanted = network.begin(*check)()
@@ -95,7 +80,10 @@ def export(folder: Path, out: Path) -> None:
     np.save(out / int8.EMBEDDINGS, embeddings)
     _smooth(network, *calibration)
     batch = next(batches(network.encoder.tokenizer.windows(calibration[0]), 256))
-    _write(Exportable(network).eval(), int8.inputs(embeddings, batch, calibration[1]), out)
+    inputs = int8.inputs(embeddings, batch, calibration[1])
+    grid, words = {0: "windows", 1: "length"}, {0: "words"}
+    axes = dict.fromkeys(inputs, grid) | {"features": words, "outputs": words}
+    write_int8(Exportable(network), inputs, axes, out / int8.NETWORK)
 
     found = int8.Int8Network(out).begin(*check)()
     # Differences between logs are shares.
@@ -134,43 +122,5 @@ def _smooth(network: Network, sentences: list[Sentence], features: np.ndarray) -
         model.set_submodule(name, SmoothedLinear(layer, torch.stack(seen[layer]).amax(0)))
 
 
-def _write(whole: Exportable, inputs: dict[str, np.ndarray], out: Path) -> None:
-    plain = out / "plain.onnx"
-    grid, words = {0: "windows", 1: "length"}, {0: "words"}
-    torch.onnx.export(
-        whole,
-        tuple(map(torch.from_numpy, inputs.values())),
-        plain,
-        input_names=list(inputs),
-        output_names=["outputs"],
-        dynamic_axes=dict.fromkeys(inputs, grid) | {"features": words, "outputs": words},
-        dynamo=False,
-    )
-    graph = onnx.load(plain).graph
-    paths = [n for n, part in whole.named_modules() if isinstance(part, SmoothedLinear)]
-    weights = {f"{path}.weight" for path in paths}
-    products = [node for node in graph.node if weights & set(node.input)]
-    scale = {"scale": np.array(1 / 127, np.float32), "zero_point": np.array(128, np.uint8)}
-    quantization.quantize_static(
-        plain,
-        out / int8.NETWORK,
-        _Once(inputs),
-        nodes_to_quantize=[node.name for node in products],
-        op_types_to_quantize=["MatMul"],
-        activation_type=quantization.QuantType.QUInt8,
-        per_channel=True,
-        reduce_range=True,  # 7-bit weights, as processors without VNNI overflow on 8.
-        extra_options={
-            "OpTypesToExcludeOutputQuantization": ["MatMul"],
-            "TensorQuantOverrides": {node.input[0]: [dict(scale)] for node in products},
-        },
-    )
-    plain.unlink()
-
-
 if __name__ == "__main__":
-    try:
-        export(*map(Path, sys.argv[1:]))
-    except (ModelUnavailableError, OSError) as error:
-        print(int8.unwritable(error) if isinstance(error, OSError) else error, file=sys.stderr)
-        sys.exit(int8.REFUSED)
+    run_exporter(export)

@@ -6,16 +6,15 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from predictor.errors import ModelUnavailableError
+from predictor.errors import InputError, ModelUnavailableError
 from predictor.features.matrix import FEATURES
-from predictor.languages import Tier
+from predictor.languages import LANGUAGES, Tier
 from predictor.measures import MEASURES
-from predictor.models.calibration import USUAL, Calibration, Margin
+from predictor.models.calibration import USUAL, Calibration, Margin, group_key, key_parts
 from predictor.models.version import model_version, weight_files
-from predictor.options import PREDICTORS, Options
+from predictor.options import MANIFEST, NATIVE, READERS
 
-FORMAT = 2
-MANIFEST = "model.json"
+FORMAT = 3
 
 
 @dataclass(frozen=True)
@@ -27,14 +26,14 @@ class Manifest:
     features: list[str]
     """The features, in the order of its inputs."""
     calibrations: dict[str, Calibration]
-    """The calibration of each corpus and language by its `calibration_key`, and USUAL."""
+    """The calibration of each corpus, language and group, by its `calibration_key`, and USUAL."""
     reported: dict[str, str]
-    """The key of the calibration that each language is reported on."""
+    """The key of the calibration that each `group_key` is reported on."""
     tiers: dict[str, Tier]
     """The tier of each language that the training data had."""
     settings: dict[str, Any]
-    readers: list[str] = field(default_factory=lambda: ["native"])
-    """The groups whose reading it predicts."""
+    corrections: list[list[str]] = field(default_factory=list)
+    """For each stage that is added to the predictor's outputs, the `group_key`s that it is for."""
     version: str = ""
     """The version of the files as they are now."""
     trained_as: str = ""
@@ -45,8 +44,34 @@ class Manifest:
         """The measures that have a prediction interval."""
         return list(self.calibrations[USUAL].margins)
 
-    def calibration(self, language: str) -> Calibration:
-        return self.calibrations[self.reported.get(language, USUAL)]
+    @property
+    def readers(self) -> dict[str, list[str]]:
+        """The groups whose reading it predicts, each with the languages in which it does."""
+        groups = {
+            group: [c for c in LANGUAGES if group == NATIVE or group_key(c, group) in self.reported]
+            for group in READERS
+        }
+        return {group: codes for group, codes in groups.items() if codes}
+
+    def check_readers(self, readers: str, language: str = "") -> None:
+        """Refuse a group that the model lacks in this language, or without one, in all."""
+        codes = self.readers.get(readers, []) if readers != NATIVE else [language]
+        if not codes or (language and language not in codes):
+            others = [
+                f"{group} for {' and '.join(LANGUAGES[code].name for code in its)}"
+                for group, its in self.readers.items()
+                if group != NATIVE
+            ]
+            where = f" of {LANGUAGES[language].name}" if language else ""
+            raise InputError(
+                f"The model has no {readers} readers{where}. "
+                f"It has: {'; '.join([f'{NATIVE} for every language', *others])}."
+            )
+
+    def calibration(self, language: str, readers: str = NATIVE) -> Calibration:
+        """The calibration that a group is reported on. One that has none gets the natives'."""
+        key = self.reported.get(group_key(language, readers)) or self.reported.get(language, USUAL)
+        return self.calibrations[key]
 
     def tier(self, language: str) -> Tier:
         return self.tiers.get(language, "estimated")
@@ -54,15 +79,8 @@ class Manifest:
 
 def tiers_of(calibrated: Iterable[str], reported: Iterable[str]) -> dict[str, Tier]:
     """The tiers of a model with these calibrations' keys, which reports these languages in ms."""
-    recorded = sorted({key.rpartition("/")[2] for key in calibrated if key != USUAL})
+    recorded = sorted({key_parts(key)[1] for key in calibrated if key != USUAL})
     return {code: "measured" if code in reported else "relative" for code in recorded}
-
-
-def held_predictors(models: Path | str | None) -> list[str]:
-    """The predictors that a folder of models has."""
-    return [
-        p for p in PREDICTORS if (Options(predictor=p, model=models).folder / MANIFEST).exists()
-    ]
 
 
 def folder_stamp(folder: Path) -> object:
@@ -80,7 +98,7 @@ def write_manifest(folder: Path, manifest: Manifest) -> None:
         "format": FORMAT,
         "measures": manifest.measures,
         "intervals": manifest.intervals,
-        "readers": manifest.readers,
+        "readers": list(manifest.readers),
         "tiers": manifest.tiers,
         "features": manifest.features,
         "levels": {
@@ -88,11 +106,13 @@ def write_manifest(folder: Path, manifest: Manifest) -> None:
                 "offset": [it.offset[name] for name in manifest.measures],
                 "slope": [it.slope[name] for name in manifest.measures],
                 "margins": [asdict(it.margins[name]) for name in manifest.intervals],
+                **({"recorded": it.recorded} if it.recorded else {}),
             }
             for key, it in manifest.calibrations.items()
         },
         "reported": manifest.reported,
         "settings": manifest.settings,
+        "corrections": manifest.corrections,
     }
     contents["version"] = manifest.trained_as or _version(folder, contents)
     (folder / MANIFEST).write_text(json.dumps(contents, indent=1) + "\n", "utf-8")
@@ -105,8 +125,7 @@ def read_manifest(folder: Path) -> Manifest:
         contents = json.loads(path.read_text("utf-8"))
         if contents["format"] > FORMAT:
             raise ModelUnavailableError(newer)
-        if contents["format"] == 1:
-            contents |= _implied_by_format_1(contents)
+        contents = _implied(contents) | contents
         if unknown := {*contents["measures"]} - {*MEASURES} | {*contents["features"]} - {*FEATURES}:
             raise ModelUnavailableError(f"{newer} This one has no {min(unknown)!r}.")
         return _manifest(contents, _version(folder, contents))
@@ -125,10 +144,11 @@ def _manifest(contents: dict[str, Any], version: str) -> Manifest:
             dict(zip(contents["measures"], stored[part], strict=True))
             for part in ("offset", "slope")
         )
-        margins = zip(contents["intervals"], stored["margins"], strict=True)
-        return Calibration(offset, slope, {name: Margin(**margin) for name, margin in margins})
+        named = zip(contents["intervals"], stored["margins"], strict=True)
+        margins = {name: Margin(**margin) for name, margin in named}
+        return Calibration(offset, slope, margins, tuple(stored.get("recorded", ())))
 
-    named = ("measures", "features", "reported", "tiers", "settings", "readers")
+    named = ("measures", "features", "reported", "tiers", "settings", "corrections")
     return Manifest(
         **{name: contents[name] for name in named},
         calibrations={key: calibration(stored) for key, stored in contents["levels"].items()},
@@ -137,18 +157,19 @@ def _manifest(contents: dict[str, Any], version: str) -> Manifest:
     )
 
 
-def _implied_by_format_1(contents: dict[str, Any]) -> dict[str, Any]:
-    """What a folder of format 1 leaves unsaid."""
+def _implied(contents: dict[str, Any]) -> dict[str, Any]:
+    """What a folder of an earlier format leaves unsaid."""
     return {
         "measures": ["ffd_ms", "ffd_sd_ms", "trt_ms", "trt_sd_ms", "fix_prob"],
         "intervals": ["ffd_ms", "trt_ms"],
-        "readers": ["native"],
+        "readers": [NATIVE],
+        "corrections": [],
         "tiers": tiers_of(contents["levels"], contents["reported"]),
     }
 
 
 def _version(folder: Path, contents: dict[str, Any]) -> str:
     """The folder's version, which is the same in every format that can describe its model."""
-    implied = _implied_by_format_1(contents)
+    implied = _implied(contents)
     own = {name: value for name, value in contents.items() if value != implied.get(name)}
     return model_version(folder, {n: v for n, v in own.items() if n not in ("format", "version")})

@@ -28,6 +28,8 @@ class LexicalHead(nn.Module):
 
     Each feature enters as a few ramps between its quantiles. That lets the networks draw any
     curve, and keeps a value beyond the training range from being extrapolated.
+
+    The last `extra` columns of the features are a language model's states, and join the backbone's.
     """
 
     columns: Tensor
@@ -36,8 +38,9 @@ class LexicalHead(nn.Module):
     state_mean: Tensor
     state_sd: Tensor
 
-    def __init__(self, hidden_size: int, outputs: int, ramps: int) -> None:
+    def __init__(self, hidden_size: int, outputs: int, ramps: int, extra: int = 0) -> None:
         super().__init__()
+        self.extra, hidden_size = extra, hidden_size + extra
         self.register_buffer("columns", torch.zeros(ramps, dtype=torch.long))
         self.register_buffer("ramp_start", torch.zeros(ramps))
         self.register_buffer("ramp_width", torch.ones(ramps))
@@ -55,12 +58,16 @@ class LexicalHead(nn.Module):
         )
 
     @classmethod
-    def scaled_to(cls, states: Tensor, features: np.ndarray, outputs: int) -> "LexicalHead":
+    def scaled_to(
+        cls, states: Tensor, features: np.ndarray, outputs: int, extra: int = 0
+    ) -> "LexicalHead":
         """An untrained head whose inputs are scaled to this data."""
+        features, more = np.hsplit(features, [features.shape[1] - extra])
         quantiles = np.quantile(features, np.linspace(0, 0.999, _BINS + 1), axis=0)
         edges = [np.unique(column) for column in quantiles.T]
         columns = [column for column, its_edges in enumerate(edges) for _ in its_edges[1:]]
-        head = cls(states.shape[1], outputs, len(columns))
+        head = cls(states.shape[1], outputs, len(columns), extra)
+        states = torch.cat([states, torch.tensor(more, device=states.device)], dim=1)
         head.columns[:] = torch.tensor(columns)
         head.ramp_start[:] = torch.tensor(np.concatenate([e[:-1] for e in edges]))
         head.ramp_width[:] = torch.tensor(np.concatenate([np.diff(e) for e in edges]))
@@ -71,6 +78,8 @@ class LexicalHead(nn.Module):
     def forward(self, states: Tensor, features: Tensor) -> Tensor:
         """Each member's predictions, as members by words by outputs."""
         ramps = ((features[:, self.columns] - self.ramp_start) / self.ramp_width).clamp(0, 1)
+        if self.extra:
+            states = torch.cat([states, features[:, -self.extra :]], dim=1)
         states = nn.functional.dropout(
             (states - self.state_mean) / self.state_sd, 0.3, self.training
         )

@@ -29,15 +29,6 @@ def save_network(folder: Path, encoder: Encoder, head: LexicalHead) -> None:
     save_file(head.state_dict(), folder / _HEAD)
 
 
-def load_network(folder: Path, encoder: Encoder, outputs: int) -> LexicalHead:
-    """Put the folder's adapter into the encoder, and return its head."""
-    weights = load_file(folder / _HEAD)
-    encoder.use_adapters(folder / _ADAPTER)
-    head = LexicalHead(encoder.hidden_size, outputs, len(weights["columns"]))
-    head.load_state_dict(weights)
-    return head.eval().to(encoder.device)
-
-
 class Network:
     def __init__(self, encoder: Encoder, head: torch.nn.Module) -> None:
         self.encoder, self.head = encoder, head
@@ -50,7 +41,12 @@ class Network:
         settings = manifest.settings
         try:
             encoder = Encoder(Backbone(**settings["backbone"]), settings["layers"], half=half)
-            return cls(encoder, load_network(folder, encoder, len(manifest.measures)))
+            encoder.use_adapters(folder / _ADAPTER)
+            weights, extra = load_file(folder / _HEAD), settings.get("state_width", 0)
+            sizes = encoder.hidden_size, len(manifest.measures), len(weights["columns"]), extra
+            head = LexicalHead(*sizes)
+            head.load_state_dict(weights)
+            return cls(encoder, head.eval().to(encoder.device))
         except (OSError, ValueError, SafetensorError) as error:
             raise ModelUnavailableError(
                 "The adapter predictor's files, or its backbone's, are missing or damaged."
@@ -62,7 +58,8 @@ class Network:
 
         def tried() -> Network:
             network = cls.load(folder, manifest, half)
-            network.begin([_TRIAL], np.zeros((1, len(manifest.features)), np.float32))()
+            width = len(manifest.features) + manifest.settings.get("state_width", 0)
+            network.begin([_TRIAL], np.zeros((1, width), np.float32))()
             return network
 
         try:
@@ -82,6 +79,10 @@ class Network:
     def begin(self, sentences: Sequence[Sentence], features: np.ndarray) -> Pending[np.ndarray]:
         """Start inference, which gives the mean of the head's members for each word."""
         return begin(self._run, self.encoder.tokenizer.windows(sentences), features).result
+
+    def run(self, sentences: Sequence[Sentence], features: np.ndarray) -> np.ndarray:
+        """The same in this thread, where an autocast holds."""
+        return self._run(self.encoder.tokenizer.windows(sentences), features)
 
     def _run(self, windows: list[Window], features: np.ndarray) -> np.ndarray:
         with self._busy:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from predictor.features.norms import table_bytes
-from predictor.models.backbone import Backbone
+from predictor.models.backbone import backbones_of
 from predictor.text.word_lists import PIECES
 
 RECIPE = 2
@@ -22,7 +22,7 @@ _LIBRARIES = (
     "sentencex wordfreq"
 )
 """The libraries that find a text's language, words, sentences and features."""
-_WEIGHTS = ("stand-*.npz", "head.safetensors", "adapter/adapter*.safetensors")
+_WEIGHTS = ("stand-*.npz", "correction-*.npz", "head.safetensors", "adapter/adapter*.safetensors")
 _CONFIGURATION = "adapter/adapter_config.json"
 
 
@@ -33,8 +33,9 @@ def weight_files(folder: Path) -> list[Path]:
 
 def model_version(folder: Path, manifest: dict[str, Any]) -> str:
     """The predictor's name and the digest. `manifest` is what `model.json` says of the model."""
-    backbone = manifest["settings"].get("backbone")
-    parts = [_shared(), manifest, backbone and Backbone(**backbone).local_digests()]
+    backbones = backbones_of(manifest["settings"])
+    digests = [digest for backbone in backbones for digest in backbone.local_digests()]
+    parts: list[object] = [_shared(), manifest, digests if backbones else None]
     parts += [(path.name, _contents(path)) for path in weight_files(folder)]
     return f"{folder.name}-{_digest(json.dumps(parts, sort_keys=True).encode())[:8]}"
 

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from predictor.errors import InputError, ModelUnavailableError
+from predictor.options import NATIVE
 from predictor.papers.adapter_systems import run_setup
 from predictor.papers.danish import ROUTES, correlations, run_route
 from predictor.papers.ipa_systems import PAPER_FEATURES, feature_correlations, run_ipa
@@ -120,7 +121,8 @@ class Reproduction:
 
     @cached_property
     def _in_ms(self) -> Dataset:
-        return load_dataset(self._data / "reading-times")
+        data = load_dataset(self._data / "corpora")
+        return data.where(data.words.in_ms & (data.words.readers == NATIVE))
 
     @cached_property
     def _danish(self) -> Dataset:

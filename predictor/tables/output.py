@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import repeat
 from typing import Any
 
+from predictor.options import NATIVE
 from predictor.result import COVARIATES, Result
 from predictor.tables.cells import is_missing, may_be_thousands, parse_number, short_label
 from predictor.tables.limits import MAX_REPEATED_CHARACTERS
@@ -23,14 +24,20 @@ def _field_columns(fields: Iterable[str]) -> ColumnTypes:
     }
 
 
+def _readers(readers: str) -> dict[str, str]:
+    """The last column and its value, in a table for other than native readers."""
+    return {} if readers == NATIVE else {"pred_readers": readers}
+
+
 def word_table(
-    result: Result, fields: Sequence[str], model_version: str
+    result: Result, fields: Sequence[str], model_version: str, readers: str
 ) -> tuple[ColumnTypes, Iterator[list[Any]]]:
     """A single text's columns and rows, under the names that a scored table has."""
     columns = result["text"], *(result[name] for name in fields), result.word_languages()
     words = enumerate(zip(*columns, strict=True), 1)
-    rows = ([word, number, *values, model_version, None] for number, (word, *values) in words)
-    return _WORD | _field_columns(fields) | _ABOUT, rows
+    last = [model_version, None, *_readers(readers).values()]
+    rows = ([word, number, *values, *last] for number, (word, *values) in words)
+    return _WORD | _field_columns(fields) | _ABOUT | dict.fromkeys(_readers(readers), str), rows
 
 
 def observed_ms(corpus: Corpus, entry: Entry) -> float | None:
@@ -70,12 +77,14 @@ class Output:
     def __init__(self, corpus: Corpus, fields: Sequence[str], model_version: str) -> None:
         self._corpus, self._fields, self._model = corpus, fields, model_version
         self._blank = [None] * len(fields)
+        self._last = list(_readers(corpus.readers).values())
         self._residuals = bool(corpus.columns["observed"])
         added = {
             **({} if corpus.by_word else _WORD | {"word_region": str}),
             **_field_columns(fields),
             **({"residual_ms": float} if self._residuals else {}),
             **_ABOUT,
+            **dict.fromkeys(_readers(corpus.readers), str),
         }
         self.columns: ColumnTypes = {}
         copies: dict[str, int] = {}
@@ -109,7 +118,7 @@ class Output:
         blank = [*self._blank, *residual, result.language or None, self._model]
         hidden = 3 if self._corpus.by_word else 0  # A word's row needs no word, number or region.
         if result.problem:
-            yield [None, None, None, *blank, result.problem][hidden:]
+            yield [None, None, None, *blank, result.problem, *self._last][hidden:]
             return
         segments = [(entry.segments.start, "")] if hidden else named_segments(self._corpus, entry)
         texts, scores = result["text"], [result.columns[name] for name in self._fields]
@@ -120,6 +129,6 @@ class Output:
             for n in words:
                 values = [column[n] for column in scores]
                 about = languages[n] if languages else result.language, self._model, note
-                yield [texts[n], n + 1, region, *values, *residual, *about][hidden:]
+                yield [texts[n], n + 1, region, *values, *residual, *about, *self._last][hidden:]
             if not words:
-                yield [None, None, region, *blank, "There is no word here."][hidden:]
+                yield [None, None, region, *blank, "There is no word here.", *self._last][hidden:]

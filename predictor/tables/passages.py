@@ -95,7 +95,7 @@ class Corpus:
         With the `last_rows` of an earlier reading, the table is not checked or counted again.
         """
         check_roles(table, roles)
-        self.table, self._language = table, options.language
+        self.table, self._language, self.readers = table, options.language, options.readers
         self.columns = {name: [n for n, r in enumerate(roles) if r == name] for name in ROLES}
         self.by_word = "word" in roles
         self._text = self.columns["word" if self.by_word else "text"]

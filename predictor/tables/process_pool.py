@@ -32,6 +32,8 @@ _MOST_PROCESSES = 8
 
 def useful_processes(words: int, model: Model) -> int:
     """How many processes the table repays, and the cores, the memory and the card have room for."""
+    if model.options.lm:  # It may be of any size, and torch already uses every core.
+        return 1
     card = model.free_gpu_bytes()
     # On a CPU, the adapter's network already keeps a second core busy beside each process.
     by_cores = thread_count() // (2 if model.options.predictor == "adapter" and card is None else 1)

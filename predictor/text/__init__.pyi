@@ -1,5 +1,6 @@
+from .alignment import stretches
 from .prepare import prepare_text
 from .sentences import Sentence
 from .spelling import core
 
-__all__ = ["Sentence", "core", "prepare_text"]
+__all__ = ["Sentence", "core", "prepare_text", "stretches"]

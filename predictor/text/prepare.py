@@ -24,11 +24,11 @@ def prepare_text(text: str, language: str | None = None) -> Text:
     _require_words(not text.isspace() and bool(text))
     main, stretches = find_languages(text, get_language(language) if language else None)
     spans: list[tuple[int, int]] = []
-    blocks: list[tuple[Language, list[str]]] = []
+    blocks: list[tuple[str, list[str]]] = []
     for start, end, its_language in stretches:
         for word in find_words(text[start:end], its_language):
             if word.opens_block:
-                blocks.append((its_language, []))
+                blocks.append((its_language.code, []))
             blocks[-1][1].append(word.form)
             spans.append((start + word.start, start + word.end))
     if not spans and text.isprintable():
@@ -43,7 +43,7 @@ def prepare_words(words: Sequence[str], language: str | None = None) -> Text:
     chosen, _ = find_languages(one_paragraph, get_language(language) if language else None)
     forms = {index: form for index, word in enumerate(words) if (form := normal_form(word, chosen))}
     _require_words(bool(forms))
-    sentences = into_sentences([(chosen, list(forms.values()))])
+    sentences = into_sentences([(chosen.code, list(forms.values()))])
     return Text(chosen, [(index, index + 1) for index in forms], sentences)
 
 

@@ -1,23 +1,24 @@
 """Groups words into sentences that carry all the context a predictor needs."""
 
 from bisect import bisect_left
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 
 import sentencex
 
-from predictor.languages import Language
-from predictor.runtime.supervision import checkpoint, interruptible
+from predictor.languages import LANGUAGES, Language
+from predictor.runtime.supervision import checkpoint
 from predictor.text.abbreviations import goes_on
-from predictor.text.spelling import core, unpointed
+from predictor.text.repetition import Repetition
 
 MAX_SENTENCE_WORDS = 200
 """The longest sentence. A longer run with no sentence end is scored as several."""
 
-_STEM_LETTERS = 6
 _UNQUOTED = str.maketrans("", "", "\"'«»‹›「」『』()[]")
+
+Block = tuple[str, Sequence[str]]
+"""A language's code, and the normal forms of a paragraph, a heading or a list item in it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +36,11 @@ class Sentence:
     sentences_before: int
     words_before: int
     words_after: int
+    """Read only by models from before release 0.5."""
+    familiarity: Sequence[float] = ()
+    """The share of each word's runs of letters that came shortly before."""
+    text: Sequence[Block] = field(default=(), repr=False, compare=False)
+    """The whole text, which its sentences share. A language model reads it up to this one."""
 
     def __len__(self) -> int:
         return len(self.words)
@@ -45,30 +51,24 @@ def word_languages(sentences: Iterable[Sentence]) -> list[str]:
     return [sentence.language for sentence in sentences for _ in sentence.words]
 
 
-Block = tuple[Language, Sequence[str]]
-"""The normal forms of a paragraph, a heading or a list item, which no sentence runs out of."""
-
-
 def into_sentences(blocks: Sequence[Block]) -> list[Sentence]:
-    """The sentences of a text. Every word lands in exactly one, in order."""
+    """The sentences of a text. Every word lands in exactly one, and none runs out of its block."""
     sentences: list[Sentence] = []
-    seen: Counter[str] = Counter()
+    repetition = Repetition()
     before, total = 0, sum(len(words) for _, words in blocks)
-    for language, words in blocks:
-        mentions = []
-        for word in interruptible(words):
-            stem = core(unpointed(word))[:_STEM_LETTERS].casefold()
-            mentions.append(seen[stem])
-            seen[stem] += 1
-        for start, stop in pairwise([*_sentence_starts(words, language), len(words)]):
+    for code, words in blocks:
+        mentions, familiarity = repetition.read(words, LANGUAGES[code])
+        for start, stop in pairwise([*_sentence_starts(words, LANGUAGES[code]), len(words)]):
             sentences.append(
                 Sentence(
-                    language.code,
+                    code,
                     list(words[start:stop]),
                     mentions[start:stop],
                     sentences_before=len(sentences),
                     words_before=before + start,
                     words_after=total - before - stop,
+                    familiarity=familiarity[start:stop],
+                    text=blocks,
                 )
             )
         before += len(words)

@@ -1,89 +1,99 @@
 """Trains the adapter predictor."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
 
+from predictor.features.matrix import FEATURES, feature_matrix
 from predictor.measures import MEASURES
-from predictor.models.adapter import blend
-from predictor.models.backbone import XLM_R, Backbone
+from predictor.models.adapter import blend, network_inputs
+from predictor.models.backbone import DISTILGPT2, XLM_R
+from predictor.models.causal.pinned import LANGUAGE, load_language_model
 from predictor.models.device import mixed_precision
 from predictor.models.encoder import Encoder
-from predictor.models.forest import Forest
 from predictor.models.heads import LexicalHead
-from predictor.models.model import Model
-from predictor.models.network import Network, load_network, save_network
+from predictor.models.network import Network, save_network
+from predictor.models.stages import STAGE_COUNT, STAGE_FILE, Stage
 from predictor.training.corpora import Dataset
-from predictor.training.forest_learner import grow
+from predictor.training.growing import grow_boosted
 from predictor.training.learner import Learner
 from predictor.training.optimisation import Schedule, TargetTensors, fit_network, warm_head
 from predictor.training.targets import Targets
 
-BACKBONE = XLM_R
+BACKBONE, LANGUAGE_MODEL = XLM_R, DISTILGPT2
 LAYERS = 4
 """The backbone's depth: the least that loses under 0.005 of cross-validated r to a deeper one."""
 
-FOREST_SHARE = 0.3
-SCHEDULE = Schedule(2, rate=3e-4, head_rate=2e-4, batch_pieces=512, warm_epochs=10, loss="huber")
-FINE_TUNING = Schedule(
-    2, rate=1e-4, head_rate=1e-4, batch_pieces=256, warm_epochs=4, warm_rate=5e-4, loss="huber"
+TREES_SHARE = 0.3
+SCHEDULE = Schedule(
+    2, rate=3e-4, head_rate=2e-4, batch_pieces=512, warm_epochs=10, warm_words=512, loss="huber"
 )
+_LEAST_STEPS = 16
+"""The fewest steps in a pass of the head's training, for which small data gets small batches."""
 
 
 class Trainer(Learner):
     head: LexicalHead
-    forest: Forest
+    stage: Stage
 
-    def __init__(self, data: Dataset, base: Model | None = None) -> None:
-        super().__init__(data, base)
-        new: dict[str, Any] = {
+    def __init__(self, data: Dataset) -> None:
+        self.settings: dict[str, Any] = {
             "backbone": asdict(BACKBONE),
             "layers": LAYERS,
-            "forest_share": FOREST_SHARE,
+            "forest_share": TREES_SHARE,
         }
-        self.settings: dict[str, Any] = dict(base.manifest.settings) if base else new
-        self.encoder = Encoder(Backbone(**self.settings["backbone"]), self.settings["layers"])
+        self.width, context = 0, None
+        if (data.words.language == LANGUAGE).any():
+            model = load_language_model(LANGUAGE_MODEL, exact=False)
+            self.width, context = model.width, model.begin(data.sentences, [LANGUAGE])()
+            self.settings |= {"language_model": asdict(LANGUAGE_MODEL), "state_width": self.width}
+            features = feature_matrix(data.sentences, list(FEATURES), None, context)
+            data = replace(data, features=features)
+        super().__init__(data)
+        self.inputs = network_inputs(self.features, context, self.width)
+        self.encoder = Encoder(BACKBONE, LAYERS)
         self.windows = self.encoder.tokenizer.windows(data.sentences)
-        self._restart()
         with mixed_precision(self.encoder.device):
             self.states = self.encoder.word_states(data.sentences)
 
-    def _restart(self) -> None:
-        torch.manual_seed(0)
-        if self.base:
-            self.head = load_network(self.base.options.folder, self.encoder, len(self.measures))
-        else:
-            self.encoder.use_adapters(None)
-
     def _fit(self, targets: Targets, rough: bool) -> None:
-        self._restart()
-        self.forest = grow(self.base, self.features, targets)
-        mask = targets.mask
-        if not self.base:
-            variance = np.average(targets.normalised**2, axis=0, weights=targets.weights)
-            self.settings["scale"] = np.sqrt(variance + 1e-6).round(5).tolist()
-            self.head = LexicalHead.scaled_to(
-                self.states[mask], self.features[mask], len(self.measures)
-            )
-        tensors = TargetTensors.on(
-            self.encoder.device,
-            self.features,
-            targets.normalised / self.settings["scale"],
-            targets.weights * [MEASURES[name].loss_weight for name in self.measures],
+        torch.manual_seed(0)
+        self.encoder.use_adapters(None)
+        self.stage = grow_boosted(self.features, targets)
+        variance = np.average(targets.normalised**2, axis=0, weights=targets.weights)
+        self.settings["scale"] = np.sqrt(variance + 1e-6).round(5).tolist()
+        rows = np.flatnonzero(targets.mask)
+        sample = rows[:: len(rows) // 30_000 + 1]
+        self.head = LexicalHead.scaled_to(
+            self.states[sample], self.inputs[sample], len(self.measures), self.width
         )
-        schedule = FINE_TUNING if self.base else SCHEDULE
-        warm_head(self.head, self.states, tensors, schedule)
+        chances = self._chances(targets.weights.max(axis=1))
+        weights = targets.weights * [MEASURES[name].loss_weight for name in self.measures]
+        values = targets.normalised / self.settings["scale"]
+        tensors = TargetTensors.on(
+            self.encoder.device, self.inputs, values, weights / chances[:, None], chances
+        )
+        words = int(np.clip(chances[rows].sum() // _LEAST_STEPS, 1, SCHEDULE.warm_words))
+        warm_head(self.head, self.states, tensors, replace(SCHEDULE, warm_words=words))
         if not rough:
-            fit_network(self.encoder, self.head, self.windows, tensors, schedule)
+            fit_network(self.encoder, self.head, self.windows, tensors, SCHEDULE)
 
-    def _predict(self, rows: np.ndarray) -> np.ndarray:
-        part = self.data.where(rows)
-        outputs = Network(self.encoder, self.head).begin(part.sentences, self.features[rows])()
-        return blend(outputs, self.forest.predict(self.features[rows]), self.settings)
+    def _chances(self, weights: np.ndarray) -> np.ndarray:
+        """For each word, its sentence's chance of being in a pass, which follows its weight."""
+        sizes = np.array([len(sentence) for sentence in self.data.sentences])
+        means = np.add.reduceat(weights, sizes.cumsum() - sizes) / sizes
+        return np.repeat(means / np.average(weights, weights=weights), sizes).clip(1e-6, 1)
+
+    def predict(self, rows: np.ndarray) -> np.ndarray:
+        sentences = self.data.where(rows).sentences
+        with mixed_precision(self.encoder.device):
+            outputs = Network(self.encoder, self.head).run(sentences, self.inputs[rows])
+        return blend(outputs, self.stage.begin(self.features[rows])(), self.settings)
 
     def save(self, folder: Path) -> dict[str, Any]:
         save_network(folder, self.encoder, self.head)
-        return self.settings | self.forest.save(folder)
+        self.stage.save(folder / STAGE_FILE.format(0))
+        return self.settings | {STAGE_COUNT: 1}

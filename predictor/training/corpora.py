@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 import pandas as pd
@@ -10,7 +11,8 @@ import pandas as pd
 from predictor.errors import InputError
 from predictor.features.matrix import FEATURES, feature_matrix
 from predictor.languages import get_language
-from predictor.measures import CORE_MEASURES, LOG, MEASURES, Values
+from predictor.measures import CORE_MEASURES, EXCESS, LOG, MEASURES, Values, link
+from predictor.options import NATIVE, reader_group
 from predictor.text.sentences import Sentence, into_sentences
 from predictor.text.spelling import core, normal_form
 from predictor.training.measurements import read_frame
@@ -18,19 +20,17 @@ from predictor.training.measurements import read_frame
 TASK_LABELS = ["FFDAvg", "FFDStd", "TRTAvg", "TRTStd"]
 LABELS = {measure.column: name for name, measure in MEASURES.items()}
 """The measure in each column of a training table."""
+GROUP = ["corpus", "language", "readers"]
+TEXT = [*GROUP, "text_id"]
+
 _SPLITS = ("train", "dev", "test")
-TEXT = ["corpus", "language", "text_id"]
-_NUMBERS = ["pos", "n_readers", "n_fixated", *(MEASURES[name].column for name in CORE_MEASURES)]
-_OPTIONAL = [column for column in LABELS if column not in _NUMBERS]
-
-SOUND_CMCL_CORPORA = ("BSC", "Provo", "ZuCo2")
-"""The shared task's corpora that are trained on.
-
-In GECO, ZuCo1 and RSC the shared task's labels sit on the wrong words; PoTeC and PAHEC are read
-from their millisecond tables. These three have a minimum of zero, so the task's min-max scaling
-only multiplied them by a constant, which the corpus's offset in log time absorbs.
-"""
-
+_WITH_SKIPS = ["FFDZeroAvg", "GDZeroAvg", "TRTZeroAvg"]
+"""The columns of means in which a reader who skipped the word counts as zero."""
+_SPREADS = [it.sd_column for it in MEASURES.values() if it.sd_column not in ("", *LABELS)]
+_NUMBERS = ["n_readers", "n_fixated", *LABELS, *_WITH_SKIPS, *_SPREADS]
+_UNSCALED_CORPORA = ("BSC",)
+"""The corpora whose times are known only up to a factor."""
+_ASSUMED_READERS = 30
 _SHARED_RUN = 8
 
 
@@ -46,7 +46,18 @@ class Dataset:
     @property
     def measures(self) -> list[str]:
         """The measures that a new model would learn: the core ones, and others that have labels."""
-        return [m for m in MEASURES if m in CORE_MEASURES or self.words[m].notna().any()]
+        linked = link(self.labels(list(MEASURES)))
+        return [m for m in MEASURES if m in CORE_MEASURES or np.isfinite(linked[m]).any()]
+
+    @property
+    def groups(self) -> dict[tuple[str, str, str], np.ndarray]:
+        """The rows of each corpus, language and group of readers."""
+        return cast(dict[tuple[str, str, str], np.ndarray], self.words.groupby(GROUP).indices)
+
+    @property
+    def inner(self) -> np.ndarray:
+        """True for the words that are neither the first nor the last of their text."""
+        return np.asarray(self.feature_columns(["place_in_text", "left_in_text"]).all(axis=1))
 
     def labels(self, measures: Sequence[str]) -> Values:
         """The observed values, with NaN where one is unknown."""
@@ -64,32 +75,57 @@ class Dataset:
 
 
 def load_dataset(source: Path) -> Dataset:
-    """The dataset in a training table, or in a folder of them.
-
-    A folder that has `reading-times/` is read from there, along with the sound part of any
-    `cmcl2022/` beside it.
-    """
-    folder = source / "reading-times" if (source / "reading-times").is_dir() else source
+    """The dataset in a training table, in a folder of them, or in that folder's `corpora/`."""
+    folder = source / "corpora" if (source / "corpora").is_dir() else source
     paths = [source] if source.is_file() else sorted(folder.glob("*.csv"))
     if not paths:
         raise InputError(f"There is no training table in {source}. Name one with --data.")
-    tables = [read_frame(path, [*TEXT, "word", "split"], _NUMBERS, _OPTIONAL) for path in paths]
-    words = pd.concat(tables).assign(in_ms=True)
-    for split in ("train", "dev"):
-        if (path := source / "cmcl2022" / f"{split}.csv").exists():
-            table = read_shared_task(path).assign(split=split, in_ms=False)
-            words = pd.concat([words, table[table.corpus.isin(SOUND_CMCL_CORPORA)]])
-    words = words.rename(columns=LABELS).sort_values([*TEXT, "pos"], ignore_index=True)
-    words = words.assign(**{name: np.nan for name in MEASURES if name not in words})
+    words = pd.concat(map(_read_table, paths)).sort_values([*TEXT, "pos"], ignore_index=True)
     _check(words)
     # A time of zero stands for a word that nobody fixated.
     unseen = (words.ffd_ms == 0) | (words.trt_ms == 0)
     for name, measure in MEASURES.items():
-        if measure.count_column == "n_fixated":
+        if measure.count_column != "n_readers":
             words.loc[unseen, name] = np.nan
-        if measure.link is LOG:
+        if measure.link in (LOG, EXCESS):
             words.loc[words[name] == 0, name] = np.nan
+    words["in_ms"] = ~words.corpus.isin(_UNSCALED_CORPORA)
+    words = words.groupby(GROUP)[words.columns].apply(_without_skips).reset_index(drop=True)
+    readers = words.n_readers.fillna(_ASSUMED_READERS)
+    fixated = words.n_fixated.fillna(readers * words.fix_prob.fillna(0.7))
+    first_pass = (readers * words.first_pass_prob).fillna(fixated)
+    words = words.assign(n_readers=readers, n_fixated=fixated, n_first_pass=first_pass)
     return make_dataset(_without_leaks(words))
+
+
+def _read_table(path: Path) -> pd.DataFrame:
+    strings = ["corpus", "language", "text_id", "word", "split"]
+    table = read_frame(path, strings, ["pos"], [*_NUMBERS, "line"], ["readers"])
+    if table.columns.intersection([*LABELS, *_WITH_SKIPS]).empty:
+        raise InputError(f"{path.name} has no measure. Give it one of: {', '.join(LABELS)}.")
+    table = table.reindex(columns=[*strings, "readers", "pos", "line", *_NUMBERS])
+    return table.rename(columns=LABELS).assign(
+        language=[get_language(name).code for name in table.language],
+        readers=table.readers.astype(object).fillna("").map(reader_group),
+    )
+
+
+def _without_skips(group: pd.DataFrame) -> pd.DataFrame:
+    """One group's words, with its measures estimated if it has only means with skips in.
+
+    That takes the share who fixate. First fixations vary little, so their mean with skips gives an
+    estimate of it, which correlates 0.95 with the truth in MECO. The level then stays unknown.
+    """
+    if group.trt_ms.notna().any() or group[_WITH_SKIPS].isna().all(axis=None):
+        return group
+    if group.fix_prob.isna().all():
+        if group.FFDZeroAvg.isna().all():
+            name = group.corpus.iloc[0]
+            raise InputError(f"{name} has means with skips in, which need p_fixated or FFDZeroAvg.")
+        rising = 1.15 * group.FFDZeroAvg / group.FFDZeroAvg.quantile(0.9)
+        group = group.assign(fix_prob=rising / (1 + rising**8) ** (1 / 8), in_ms=False)
+    times = group[["TRTZeroAvg", "GDZeroAvg"]].div(group.fix_prob, axis=0).replace(0, np.nan)
+    return group.assign(trt_ms=times.TRTZeroAvg, gaze_ms=times.GDZeroAvg)
 
 
 def make_dataset(words: pd.DataFrame) -> Dataset:
@@ -103,7 +139,7 @@ def make_dataset(words: pd.DataFrame) -> Dataset:
     sentences = [
         sentence
         for _, text in words.groupby(TEXT, sort=False)
-        for sentence in into_sentences([(get_language(text.language.iloc[0]), list(text.word))])
+        for sentence in into_sentences([(text.language.iloc[0], list(text.word))])
     ]
     return Dataset(words, sentences, feature_matrix(sentences, list(FEATURES)))
 
@@ -112,14 +148,16 @@ def read_shared_task(path: Path, *, labelled: bool = True) -> pd.DataFrame:
     numbers = ["word_id", *(TASK_LABELS if labelled else [])]
     table = read_frame(path, ["language", "sentence_id", "word"], numbers)
     table = table.rename(columns={"sentence_id": "text_id", "word_id": "pos"})
-    return table.assign(corpus=table.text_id.str.partition("-")[0])
+    return table.assign(corpus=table.text_id.str.partition("-")[0], readers=NATIVE)
 
 
 def _check(words: pd.DataFrame) -> None:
     words["split"] = words.split.str.strip().str.lower()
     faults = {
         f"a split that is not one of {', '.join(_SPLITS)}": ~words.split.isin(_SPLITS),
-        "a negative time or count": (words[[*MEASURES, "n_readers", "n_fixated"]] < 0).any(axis=1),
+        "a negative time or count": (words[[LABELS.get(name, name) for name in _NUMBERS]] < 0).any(
+            axis=1
+        ),
         **{
             f"a {measure.column} above 1": words[name] > 1
             for name, measure in MEASURES.items()
@@ -136,26 +174,24 @@ def _check(words: pd.DataFrame) -> None:
 
 def _without_leaks(words: pd.DataFrame) -> pd.DataFrame:
     """Drop texts that repeat a held-out sentence of another corpus, as ZuCo2 does ZuCo1's."""
-    texts = [text for _, text in words.groupby(TEXT, sort=False)]
-    rank = {split: number for number, split in enumerate(_SPLITS)}
-    owners: dict[tuple[str, ...], set[tuple[str, int]]] = {}
-    runs = [_runs(text) for text in texts]
-    for text, its_runs in zip(texts, runs, strict=True):
-        for run in its_runs:
-            owners.setdefault(run, set()).add((text.corpus.iloc[0], rank[text.split.iloc[0]]))
-    return pd.concat(
-        text
-        for text, its_runs in zip(texts, runs, strict=True)
-        if not any(
-            corpus != text.corpus.iloc[0] and held_out > rank[text.split.iloc[0]]
-            for run in its_runs
-            for corpus, held_out in owners[run]
-        )
+    by_text = words.groupby(TEXT, sort=False)
+    runs = by_text.word.apply(_runs)
+    sources = list(
+        zip(by_text.corpus.first(), by_text.split.first().map(_SPLITS.index), strict=True)
     )
+    owners: dict[tuple[str, ...], set[tuple[str, int]]] = {}
+    for source, its_runs in zip(sources, runs, strict=True):
+        for run in its_runs:
+            owners.setdefault(run, set()).add(source)
+    leaks = [
+        any(other != corpus and later > split for run in its_runs for other, later in owners[run])
+        for (corpus, split), its_runs in zip(sources, runs, strict=True)
+    ]
+    return words[~np.array(leaks)[by_text.ngroup()]]
 
 
-def _runs(text: pd.DataFrame) -> set[tuple[str, ...]]:
+def _runs(text: "pd.Series[str]") -> set[tuple[str, ...]]:
     """Runs of consecutive words, so that copies match across case, punctuation and small edits."""
-    words = [letters.casefold() for word in text.word if (letters := core(word))]
+    words = [letters.casefold() for word in text if (letters := core(word))]
     starts = range(max(len(words) - _SHARED_RUN, 0) + 1)
     return {tuple(words[start : start + _SHARED_RUN]) for start in starts}

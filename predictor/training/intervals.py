@@ -1,6 +1,6 @@
 """Sets intervals and SDs from the errors that a model makes on texts it has not seen."""
 
-from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -8,8 +8,9 @@ from scipy.optimize import nnls
 from tqdm import tqdm
 
 from predictor.errors import InputError
-from predictor.measures import MEASURES, Values
+from predictor.measures import MEASURES, Values, by_name
 from predictor.models.calibration import COVERAGE, USUAL, Calibration, Margin, calibration_key
+from predictor.training.corpora import Dataset
 from predictor.training.learner import Learner
 from predictor.training.targets import USUAL_CORPUS
 
@@ -18,59 +19,76 @@ _LEAST_WORDS = 20
 
 
 def on_own_calibrations(
-    normalised: Values, words: pd.DataFrame, calibrations: dict[str, Calibration]
-) -> Iterator[tuple[np.ndarray, Calibration, Values]]:
-    """The rows, calibration and predicted measures of each corpus and language."""
-    for key, rows in words.groupby(["corpus", "language"]).indices.items():
-        calibration = calibrations.get(calibration_key(*key), calibrations[USUAL])
-        yield rows, calibration, calibration.apply(_at(normalised, rows))
+    normalised: np.ndarray, data: Dataset, calibrations: dict[str, Calibration]
+) -> Values:
+    """The measures and their intervals, each corpus on its own calibration or else the usual."""
+    usual = calibrations[USUAL]
+    predicted: Values = {}
+    for key, rows in data.groups.items():
+        calibration = calibrations.get(calibration_key(*key), usual)
+        values = calibration.apply(by_name(usual.offset, normalised[rows]))
+        for name, column in (values | calibration.bounds(values)).items():
+            predicted.setdefault(name, np.full(len(data.words), np.nan))[rows] = column
+    return predicted
 
 
-def cross_validate(learner: Learner) -> Values:
-    """Each word's measures, predicted without its text or that text's translations."""
-    words = learner.data.words
-    folds = words.groupby(["corpus", "text_id"]).ngroup().to_numpy() % FOLDS
-    if len(set(folds)) < FOLDS:
+def cross_validate(learner: Learner, rows: np.ndarray) -> Values:
+    """The measures of the words in `rows`, each predicted without its text or its translations."""
+    data = learner.data
+    folds = np.full(len(rows), -1)
+    folds[rows] = data.words[rows].groupby(["corpus", "text_id"]).ngroup() % FOLDS
+    if folds.max() < FOLDS - 1:
         raise InputError(f"Training needs at least {FOLDS} texts outside the test split.")
-    predicted = {name: np.empty(len(words)) for name in learner.measures}
+    known = learner.base.manifest.calibrations if learner.base else {}
+    predicted = {name: np.full(len(rows), np.nan) for name in learner.measures}
     for fold in tqdm(range(FOLDS), "cross-validation", disable=None):
-        held_out = np.flatnonzero(folds == fold)
-        calibrations = learner.learn(folds != fold, rough=True).calibrations
-        normalised = learner.normalised(folds == fold)
-        for rows, _, values in on_own_calibrations(normalised, words.iloc[held_out], calibrations):
-            for name, column in values.items():
-                predicted[name][held_out[rows]] = column
+        held_out = folds == fold
+        calibrations = known | learner.learn(rows & ~held_out, rough=True).calibrations
+        values = on_own_calibrations(learner.predict(held_out), data.where(held_out), calibrations)
+        for name, column in predicted.items():
+            column[held_out] = values[name]
     return predicted
 
 
 def with_intervals(
-    calibrations: dict[str, Calibration], learner: Learner, predicted: Values
+    calibrations: dict[str, Calibration], data: Dataset, predicted: Values
 ) -> dict[str, Calibration]:
     """The calibrations with margins, and with their SDs corrected.
 
-    Each corpus gets its own, as its number of readers sets its noise.
+    Each gets its own, as its number of readers sets its noise. The errors include the screen's
+    effects, which any study will have.
     """
-    observed = learner.data.labels(learner.measures)
-    corpora = {
-        name: (_at(observed, rows), _at(predicted, rows))
-        for name, rows in learner.data.words.groupby("corpus").indices.items()
+    observed = data.labels(list(predicted))
+    own, margins = {}, {}
+    for group, rows in data.groups.items():
+        if (key := calibration_key(*group)) in calibrations:
+            pair = _at(observed, rows), _at(predicted, rows)
+            offset, slope = dict(calibrations[key].offset), dict(calibrations[key].slope)
+            for sd, (shift, scale) in _sd_lines(*pair).items():
+                offset[sd] = round(shift + scale * offset[sd], 5)
+                slope[sd] = round(scale * slope[sd], 5)
+            own[key] = replace(calibrations[key], offset=offset, slope=slope)
+            margins[key] = _margins(*pair)
+    usual = _usual(margins) | _usual(
+        {k: it for k, it in margins.items() if k.startswith(f"{USUAL_CORPUS}/")}
+    )
+    if USUAL in calibrations:
+        if lacking := [m for m in predicted if MEASURES[m].interval and m not in usual]:
+            raise InputError(f"Training needs at least {_LEAST_WORDS} words with a {lacking[0]}.")
+        own[USUAL] = calibrations[USUAL]
+    return {
+        key: replace(it, margins=(it.margins or usual) | margins.get(key, {}))
+        for key, it in own.items()
     }
-    margins = {name: _margins(*pair) for name, pair in corpora.items()}
-    lines = {name: _sd_lines(*pair) for name, pair in corpora.items()}
-    overall = _margins(observed, predicted) | margins.get(USUAL_CORPUS, {})
-    usual = calibrations[USUAL].margins or overall
-    if lacking := [m for m in learner.measures if MEASURES[m].interval and m not in usual]:
-        raise InputError(f"Training needs at least {_LEAST_WORDS} words with a {lacking[0]}.")
 
-    result = {}
-    for key, calibration in calibrations.items():
-        corpus = key.rpartition("/")[0]
-        offset, slope = dict(calibration.offset), dict(calibration.slope)
-        for sd, (shift, scale) in lines.get(corpus, {}).items():
-            offset[sd] = round(shift + scale * offset[sd], 5)
-            slope[sd] = round(scale * slope[sd], 5)
-        result[key] = Calibration(offset, slope, usual | margins.get(corpus, {}))
-    return result
+
+def _usual(margins: dict[str, dict[str, Margin]]) -> dict[str, Margin]:
+    """For each measure, the median of the margins that some calibrations have."""
+    return {
+        name: Margin(*pd.DataFrame(held).median().round(4).tolist())
+        for name in MEASURES
+        if (held := [vars(own[name]) for own in margins.values() if name in own])
+    }
 
 
 def _at(values: Values, rows: np.ndarray) -> Values:
@@ -82,8 +100,8 @@ def _sd_lines(observed: Values, predicted: Values) -> dict[str, tuple[float, flo
     lines = {}
     for sd, column in observed.items():
         known = np.isfinite(column)
-        if (mean := MEASURES[sd].sd_of) and known.sum() >= _LEAST_WORDS:
-            terms = np.column_stack([predicted[mean], predicted[sd]])
+        if MEASURES[sd].is_sd and known.sum() >= _LEAST_WORDS:
+            terms = np.column_stack([predicted[MEASURES[sd].relative_to], predicted[sd]])
             (shift, scale), _ = nnls(terms[known], column[known])
             lines[sd] = (float(shift), float(scale))
     return lines

@@ -12,16 +12,21 @@ from predictor.tables.reading import open_table
 
 
 def read_frame(
-    path: Path, strings: Sequence[str], numbers: Sequence[str], optional: Sequence[str] = ()
+    path: Path,
+    strings: Sequence[str],
+    numbers: Sequence[str],
+    optional: Sequence[str] = (),
+    optional_strings: Sequence[str] = (),
 ) -> pd.DataFrame:
     """The named columns, indexed by line. `NA` is a word in a string and unknown in a number.
 
-    `optional` names further columns of numbers, which are read if the table has them.
+    The optional columns, of numbers and of strings, are read if the table has them.
     """
     names = list(dict.fromkeys([*strings, *numbers]))
     with open_table(path, names) as table:
-        present = [name for name in optional if name_key(name) in map(name_key, table.header)]
-        names, numbers = [*names, *present], [*numbers, *present]
+        held = set(map(name_key, table.header))
+        names += [name for name in (*optional, *optional_strings) if name_key(name) in held]
+        numbers = [name for name in (*numbers, *optional) if name in names]
         columns = [table.column(name) for name in names]
         rows = {line: [restored(row[n].strip()) for n in columns] for line, row in table.rows()}
     if not rows:

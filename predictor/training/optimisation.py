@@ -22,7 +22,6 @@ _LOSSES: dict[str, Callable[..., Tensor]] = {
     "huber": partial(nn.functional.huber_loss, delta=1.5),
     "absolute": nn.functional.l1_loss,
 }
-_HEAD_BATCH_WORDS = 256
 
 
 @dataclass(frozen=True)
@@ -35,6 +34,7 @@ class Schedule:
     warm_epochs: int = 0
     """Cheap passes before those, which train the head alone on states that are worked out once."""
     warm_rate: float = 3e-3
+    warm_words: int = 256
     loss: Literal["squared", "huber", "absolute"] = "squared"
 
 
@@ -45,10 +45,21 @@ class TargetTensors:
     features: Tensor
     values: Tensor
     weights: Tensor
+    chances: Tensor | None = None
+    """Each word's chance of being in a pass, if not all are in each."""
 
     @classmethod
     def on(cls, device: torch.device, *arrays: np.ndarray) -> "TargetTensors":
-        return cls(*(torch.tensor(array, dtype=torch.float32, device=device) for array in arrays))
+        return cls(
+            *(torch.as_tensor(array, dtype=torch.float32, device=device) for array in arrays)
+        )
+
+    def draw(self, rows: Tensor) -> Tensor:
+        """The places in `rows` of those that are in one pass, in a random order."""
+        order = torch.randperm(len(rows))
+        if self.chances is None:
+            return order
+        return order[torch.rand(len(rows)) < self.chances[rows[order]].cpu()]
 
     def loss(self, head: nn.Module, states: Tensor, rows: Tensor | np.ndarray, name: str) -> Tensor:
         outputs = head(states, self.features[rows])
@@ -63,7 +74,7 @@ def warm_head(
     steps = [
         rows
         for _ in range(schedule.warm_epochs)
-        for rows in mask[torch.randperm(len(mask))].split(_HEAD_BATCH_WORDS)
+        for rows in mask[targets.draw(mask)].split(schedule.warm_words)
     ]
     groups = [
         (head.members.parameters(), schedule.warm_rate),
@@ -97,15 +108,20 @@ def fit_network(
 
     groups = [(encoder.parameters(), schedule.rate), (head.parameters(), schedule.head_rate)]
     head.train()
-    optimise(shuffled_batches(windows, schedule), loss, groups, "adapter")
+    first_rows = torch.tensor([window.first_row for window in windows])
+    steps = shuffled_batches(windows, schedule, lambda: targets.draw(first_rows))
+    optimise(steps, loss, groups, "adapter")
     head.eval()
 
 
-def shuffled_batches(windows: Sequence[Window], schedule: Schedule) -> list[Batch]:
+def shuffled_batches(
+    windows: Sequence[Window], schedule: Schedule, draw: Callable[[], Tensor] | None = None
+) -> list[Batch]:
+    """The batches of all epochs. `draw` gives the numbers of an epoch's windows, if not all."""
     steps = []
     for _ in range(schedule.epochs):
         # The sort by size is stable, so shuffling first varies who shares a batch.
-        mixed = [windows[index] for index in torch.randperm(len(windows)).tolist()]
+        mixed = [windows[n] for n in (draw() if draw else torch.randperm(len(windows))).tolist()]
         epoch = list(batches(mixed, schedule.batch_pieces))
         steps += [epoch[index] for index in torch.randperm(len(epoch)).tolist()]
     return steps

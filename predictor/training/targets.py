@@ -1,24 +1,29 @@
-"""Training targets: labels that are weighted, and normalised by each corpus's calibration."""
+"""Training targets: labels without the screen's effects, normalised and weighted by corpus."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from sklearn.linear_model import Ridge
 
 from predictor.errors import InputError
-from predictor.languages import LANGUAGES
-from predictor.measures import MEASURES, Measure, Values, link
+from predictor.measures import MEASURES, Measure, by_name, link
 from predictor.models.calibration import USUAL, Calibration, calibration_key
-from predictor.training.corpora import Dataset
+from predictor.models.folder import Manifest
+from predictor.training.corpora import GROUP, Dataset
+from predictor.training.screen import screen_terms, separate
 
 USUAL_CORPUS = "MECO"
-"""The corpus of ordinary paragraph reading. It sets the usual calibration, and counts fourfold."""
+"""The corpus of ordinary paragraph reading. It sets the usual calibration, and counts twice."""
 
-_YARDSTICK = ("width", "zipf", "stem_zipf")
-_ASSUMED_READERS = 30
+_LOGGED = (
+    "width zipf stem_zipf capital trailing_punctuation mentions width-1 width+1 zipf-1 zipf+1 "
+    "place_in_sentence left_in_sentence"
+).split()
+_LINEAR = "novelty unfamiliar_width sentence_novelty sentence_familiarity surprisal".split()
 _HALF_WEIGHT_READERS = 12
+_MOST_WEIGHT = 2000
+"""The most that one corpus's words weigh in one language, so that its size does not decide."""
 _SLOPE_PRIOR_SD = 0.15
 
 
@@ -33,7 +38,6 @@ class Targets:
     normalised: np.ndarray
     weights: np.ndarray
     calibrations: dict[str, Calibration]
-    reported: dict[str, str]
 
     @property
     def mask(self) -> np.ndarray:
@@ -41,87 +45,104 @@ class Targets:
         return np.asarray(self.weights.any(axis=1))
 
 
+@dataclass(frozen=True)
+class Base:
+    """A trained model, with its normalised predictions for a dataset's words."""
+
+    manifest: Manifest
+    normalised: np.ndarray
+
+
 def make_targets(
-    data: Dataset,
-    measures: Sequence[str],
-    rows: np.ndarray,
-    by_base: Values | None = None,
-    usual: Calibration | None = None,
+    data: Dataset, measures: Sequence[str], rows: np.ndarray, base: Base | None = None
 ) -> Targets:
-    """The targets for `rows`. Fine-tuning calibrates against the base model's predictions."""
-    linked = np.column_stack(list(link(data.labels(measures)).values()))
-    weights = np.column_stack([_weights(data.words, MEASURES[name]) for name in measures])
-    weights *= rows[:, None] * np.isfinite(linked)
-    linked = np.where(weights > 0, linked, 0)
-    groups = {
-        key: members
-        for key, members in data.words.groupby(["corpus", "language"]).indices.items()
-        if weights[members].any()
-    }
-    normalised = np.zeros_like(linked)
-    offsets, slopes = np.full((2, len(groups), len(measures)), np.nan)
-    for column, name in enumerate(measures):
-        values, weight = linked[:, column], weights[:, column]
-        known = {n: members for n, members in enumerate(groups.values()) if weight[members].any()}
-        if by_base is not None:
-            effect = by_base[name]
-        elif known:
-            effect = _shared_effect(data, values, weight, list(known.values()))
-        else:
-            raise InputError(f"No training word has a value for {name}. Fine-tune instead.")
-        for n, members in known.items():
-            offset, slope = _fit_line(effect[members], values[members], weight[members])
-            offsets[n, column], slopes[n, column] = offset, slope
-            normalised[members, column] = (values[members] - offset) / slope
+    """The targets for `rows`.
 
-    in_ms = np.array([data.words.in_ms.iloc[members[0]] for members in groups.values()])
-    ordinary = np.array([corpus == USUAL_CORPUS for corpus, _ in groups])
-
-    def mean(table: np.ndarray) -> dict[str, float]:
-        """The mean over ordinary reading; for what that lacks, over all corpora in milliseconds."""
-        first, second = (pd.DataFrame(table[r], columns=measures).mean() for r in (ordinary, in_ms))
-        return _filled(first.to_numpy(), dict(second))
-
-    usual = usual or Calibration(mean(offsets), mean(slopes))
-    calibrations = {
-        calibration_key(*key): Calibration(
-            _filled(offsets[n], usual.offset), _filled(slopes[n], usual.slope)
-        )
-        for n, key in enumerate(groups)
-    } | {USUAL: usual}
-    sizes = {key: len(members) for n, (key, members) in enumerate(groups.items()) if in_ms[n]}
-    return Targets(measures, normalised * (weights > 0), weights, calibrations, _reported(sizes))
-
-
-def _weights(words: pd.DataFrame, measure: Measure) -> np.ndarray:
-    """Each label's weight. A mean over more readers is less noisy, with returns that diminish."""
-    readers = words.n_readers.fillna(_ASSUMED_READERS)
-    fixated = words.n_fixated.fillna(readers * words.fix_prob.fillna(0.7))
-    counts = {"n_readers": readers, "n_fixated": fixated}[measure.count_column].to_numpy()
-    if measure.sd_of:
-        counts = np.maximum(counts - 1, 0)
-    emphasis = np.where(words.corpus == USUAL_CORPUS, 4, 1)
-    # RSC's first fixation on a sentence lasts about 140 ms longer than any later one,
-    # whatever the word: that is the start of the trial, not reading.
-    emphasis[((words.corpus == "RSC") & (words.pos == 0)).to_numpy()] = 0
-    weights: np.ndarray = emphasis * counts / (counts + _HALF_WEIGHT_READERS)
-    return weights
-
-
-def _shared_effect(
-    data: Dataset, values: np.ndarray, weight: np.ndarray, groups: list[np.ndarray]
-) -> np.ndarray:
-    """The effect of length and frequency within corpora.
-
-    Calibrating against it keeps a corpus of hard texts from looking like slow readers.
+    Corpora are calibrated against effects that they share, or against a base model's predictions.
+    That keeps a corpus of hard texts from looking like slow readers.
     """
-    yardstick = np.log1p(data.feature_columns(_YARDSTICK), dtype=np.float64)
-    centred = np.column_stack([values, yardstick])
-    for members in groups:
-        centred[members] -= np.average(centred[members], axis=0, weights=weight[members])
-    effect = yardstick @ Ridge().fit(centred[:, 1:], centred[:, 0], weight).coef_
-    shared: np.ndarray = effect - np.average(effect, weights=weight)
-    return shared
+    words = data.words.assign(group=data.words.groupby(GROUP).ngroup())
+    groups, terms, labels = data.groups, screen_terms(data, bool(base)), data.labels(measures)
+    yardstick = base.normalised if base else _yardstick(data)
+    normalised, weights = np.zeros((2, len(words), len(measures)))
+    lines = np.full((2, len(groups), len(measures)), np.nan)
+    reliability = np.ones(len(words))
+    linked = link(labels, _by_base(data, base) if base else None)
+    for column, (name, values) in enumerate(linked.items()):
+        measure = MEASURES[name]
+        weight = weights[:, column] = _weights(words, measure, rows & np.isfinite(values))
+        if not (known := weight > 0).any():
+            if base:
+                continue
+            raise InputError(f"No training word has a value for {name}. Fine-tune instead.")
+        shared = yardstick[:, [column]] if base else yardstick
+        effect, screen = np.zeros((2, len(words)))
+        effect[known], screen[known] = separate(
+            values[known],
+            weight[known],
+            shared[known],
+            terms[known],
+            words.loc[known, ["corpus", "group"]],
+        )
+        effect = shared[:, 0] if base else effect - np.average(effect, weights=weight)
+        wholes = np.nan_to_num(labels.get(measure.relative_to, np.ones(len(words))), nan=1)
+        for number, members in enumerate(groups.values()):
+            if len(own := members[known[members]]):
+                offset, slope = _fit_line(effect[own], (values - screen)[own], weight[own])
+                normalised[own, column] = ((values - screen)[own] - offset) / slope
+                offset += _to_mean(measure, values[own], offset + slope * effect[own], wholes[own])
+                lines[:, number, column] = offset, slope
+        if name == "trt_ms":
+            reliability = _reliability(normalised[:, column] - effect, weight, words.group)
+    weights *= reliability[:, None]
+    return Targets(measures, normalised, weights, _calibrations(data, measures, lines, base))
+
+
+def _to_mean(measure: Measure, values: np.ndarray, fitted: np.ndarray, wholes: np.ndarray) -> float:
+    """The shift that gives the fitted values the observed mean in the measure's own unit.
+
+    The mean of logs lies below the log of the mean, and the more so the fewer the readers.
+    """
+    observed, predicted = (
+        measure.link.forward(np.average(measure.link.inverse(linked), weights=wholes))
+        for linked in (values, fitted)
+    )
+    return float(observed - predicted)
+
+
+def _by_base(data: Dataset, base: Base) -> dict[str, np.ndarray]:
+    """The base model's predictions as its users get them."""
+    values = {name: np.empty(len(data.words)) for name in base.manifest.measures}
+    for (_, *group), rows in data.groups.items():
+        own = base.manifest.calibration(*group).apply(by_name(values, base.normalised[rows]))
+        for name, column in own.items():
+            values[name][rows] = column
+    return values
+
+
+def _yardstick(data: Dataset) -> np.ndarray:
+    """The plain effects of length, frequency, repetition and place, which all corpora share."""
+    place, left = data.feature_columns(["place_in_sentence", "left_in_sentence"]).T
+    logged = np.log1p(data.feature_columns(_LOGGED), dtype=np.float64)
+    return np.column_stack(
+        [logged, data.feature_columns(_LINEAR), place == 0, place == 1, left == 0]
+    )
+
+
+def _weights(words: pd.DataFrame, measure: Measure, known: np.ndarray) -> np.ndarray:
+    """Each label's weight. A mean over more readers is less noisy, with returns that diminish."""
+    counts = np.maximum(words[measure.count_column] - measure.is_sd, 0) * known
+    each = counts / (counts + _HALF_WEIGHT_READERS)
+    crowding = (each.groupby(words.group).transform("sum") / _MOST_WEIGHT).clip(lower=1)
+    return np.array(each / crowding * np.where(words.corpus == USUAL_CORPUS, 2, 1))
+
+
+def _reliability(errors: np.ndarray, weights: np.ndarray, groups: pd.Series) -> np.ndarray:
+    """For each word, how closely its corpus follows the shared effects, as a factor around 1."""
+    squares = pd.DataFrame({"error": weights * errors**2, "weight": weights})
+    totals = squares.groupby(groups).transform("sum")
+    overall = squares.error.sum() / squares.weight.sum()
+    return np.array((overall / (totals.error / totals.weight)).fillna(1).clip(0.25, 4))
 
 
 def _fit_line(effect: np.ndarray, values: np.ndarray, weight: np.ndarray) -> tuple[float, float]:
@@ -133,17 +154,30 @@ def _fit_line(effect: np.ndarray, values: np.ndarray, weight: np.ndarray) -> tup
     return mean_value - slope * mean_effect, slope
 
 
-def _filled(values: np.ndarray, usual: dict[str, float]) -> dict[str, float]:
-    """The values by the names of their measures, with the usual one in place of NaN."""
-    return {
-        name: round(float(fallback if np.isnan(value) else value), 5)
-        for value, (name, fallback) in zip(values, usual.items(), strict=True)
-    }
+def _calibrations(
+    data: Dataset, measures: Sequence[str], lines: np.ndarray, base: Base | None
+) -> dict[str, Calibration]:
+    """Each group's calibration from its offsets and slopes, with those that it lacks borrowed."""
+    groups = data.groups
+    in_ms = np.array([data.words.in_ms.iloc[rows[0]] for rows in groups.values()])
+    ordinary = in_ms & np.array([corpus == USUAL_CORPUS for corpus, *_ in groups])
 
+    def usual(table: np.ndarray) -> dict[str, float]:
+        """The mean over ordinary reading; for what that lacks, the median of the other corpora."""
+        frame = pd.DataFrame(table, columns=measures)
+        values = frame[ordinary].mean().fillna(frame[in_ms].median()).fillna(frame.median())
+        return {name: round(float(values[name]), 5) for name in measures}
 
-def _reported(sizes: dict[tuple[str, str], int]) -> dict[str, str]:
-    """The calibration that each language is reported on: its usual corpus's, or its largest's."""
-    ranked = sorted(
-        sizes, key=lambda key: (key[0] == LANGUAGES[key[1]].calibration_corpus, sizes[key])
-    )
-    return {language: calibration_key(corpus, language) for corpus, language in ranked}
+    def filled(own: np.ndarray, borrowed: dict[str, float]) -> dict[str, float]:
+        known = zip(measures, own.round(5).tolist(), strict=True)
+        return borrowed | {name: value for name, value in known if not np.isnan(value)}
+
+    calibrations = {} if base else {USUAL: Calibration(usual(lines[0]), usual(lines[1]))}
+    for (corpus, *group), offsets, slopes in zip(groups, *lines, strict=True):
+        lender = base.manifest.calibration(*group) if base else calibrations[USUAL]
+        if learnt := tuple(m for m, it in zip(measures, offsets, strict=True) if not np.isnan(it)):
+            line = filled(offsets, lender.offset), filled(slopes, lender.slope)
+            calibrations[calibration_key(corpus, *group)] = Calibration(
+                *line, lender.margins, learnt
+            )
+    return calibrations

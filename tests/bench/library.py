@@ -12,6 +12,7 @@ import pandas as pd
 
 from predictor import PREDICTORS, load, predict, score_frame
 from predictor.features import lexical
+from predictor.features.matrix import feature_matrix
 from predictor.measures import CORE_MEASURES
 from predictor.models import adapter
 from predictor.models.gpu import has_gpu
@@ -69,11 +70,16 @@ def stages(sizes: Sizes) -> Iterator[Figure]:
     seconds["Words and sentences"], sentences = timed(
         lambda: [s for code, text in texts for s in prepare_words(text, code).sentences]
     )
-    seconds["Features, with transcription"], features = timed(model.feature_matrix, sentences)
-    forest = model.forest
-    forest.predict(features[:1])
-    seconds["Trees, on all cores"], _ = timed(lambda: forest.begin(features)())
-    seconds["Network, on all cores"], _ = timed(lambda: model.network.begin(sentences, features)())
+    reading = model.language_model
+    took, context = timed(lambda: reading.begin(sentences, ["en"])())
+    english = sum(len(sentence) for sentence in sentences if sentence.language == "en")
+    yield Figure("Language model, on all cores", 10**6 * took / max(english, 1), "µs/English word")
+    seconds["Features, with transcription"], features = timed(
+        feature_matrix, sentences, model.features, None, context
+    )
+    inputs = adapter.network_inputs(features, context, reading.width)
+    seconds["Trees, on all cores"], _ = timed(lambda: model.stages[0].begin(features)())
+    seconds["Network, on all cores"], _ = timed(lambda: model.network.begin(sentences, inputs)())
     for stage, took in seconds.items():
         yield Figure(stage, 10**6 * took / words, "µs/word")
 

@@ -37,7 +37,7 @@ HAS_W = np.array(["w" in word for word in TEXT.split()])
 
 
 @pytest.fixture(scope="module")
-def added(tmp_path_factory, tiny_backbone):
+def added(tmp_path_factory, tiny_backbone, tiny_language_model):
     """The changed source, and both predictors trained with it on data that the entries explain."""
     folder = tmp_path_factory.mktemp("added")
     for part in ("predictor", "webapp", "static", "templates"):
@@ -56,7 +56,9 @@ def added(tmp_path_factory, tiny_backbone):
     table.to_csv(folder / "lab.csv", index=False)
     program = (
         "import sys; from predictor.training import adapter_learner as it; import webapp.cli;"
-        f"it.BACKBONE = it.Backbone({tiny_backbone.source!r}); sys.exit(webapp.cli.main())"
+        "from predictor.models.backbone import Backbone, CausalBackbone;"
+        f"it.BACKBONE, it.LANGUAGE_MODEL = {tiny_backbone!r}, {tiny_language_model!r};"
+        "sys.exit(webapp.cli.main())"
     )
     training = ["train", "--data", "../lab.csv", "--out", "../models"]
     subprocess.run([sys.executable, "-c", program, *training], cwd=folder / "source", check=True)
@@ -118,7 +120,9 @@ def test_earlier_results_and_models_are_undisturbed(added, site):
         "import json, predictor; print(json.dumps(predictor.load('forest').predict('A dog.')))"
     )
     by_shipped = subprocess.check_output([sys.executable, "-c", program], cwd=added.source)
-    assert json.loads(by_shipped) == load("forest").predict("A dog.")
+    lacking = dict.fromkeys(["ponder_ms", "ponder_low_ms", "ponder_high_ms"])
+    usual = load("forest").predict("A dog.")
+    assert json.loads(by_shipped) == usual | {"words": [word | lacking for word in usual["words"]]}
 
 
 def test_a_release_without_the_entries_says_that_the_model_is_newer(added):

@@ -5,7 +5,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from playwright.sync_api import expect
 
-from predictor.models.backbone import XLM_R
+from predictor.models.backbone import DISTILGPT2, XLM_R
 from tests.support.pages import coloured, paste
 from tests.support.services import free_port, until
 from tests.support.site import Site
@@ -19,14 +19,15 @@ def without_backbone(folder, hub_url):
 
 @pytest.fixture
 def slow_hub(backbone, tmp_path):
-    """Serves the real backbone, and stops a fifth of the way until it is released."""
+    """Serves the real backbones, and stops part of the way until it is released."""
     released = threading.Event()
 
     class Handler(BaseHTTPRequestHandler):
         def do_HEAD(self):
-            self.file = backbone / self.path.rpartition("/")[2]
+            wanted = XLM_R if XLM_R.source in self.path else DISTILGPT2
+            self.file = wanted.fetch() / self.path.rpartition("/")[2]
             self.send_response(200)
-            self.send_header("X-Repo-Commit", XLM_R.revision)
+            self.send_header("X-Repo-Commit", wanted.revision)
             self.send_header("ETag", self.file.stem)
             self.send_header("Content-Length", self.file.stat().st_size)
             self.end_headers()
@@ -59,7 +60,7 @@ def test_the_forest_answers_while_the_backbone_downloads(tmp_path, slow_hub, pag
         paste(page, "Dogs bark.")
         assert len(coloured(page)) == 2
         expect(page.locator("#about")).to_contain_text("forest predictor, standing in")
-        expect(page.locator("#availability")).to_contain_text("downloading (20%)")
+        expect(page.locator("#availability")).to_contain_text("downloading (16%)")
         refused = site.predict("Dogs bark.")
         assert (refused.status_code, refused.headers["Retry-After"]) == (503, "10")
 

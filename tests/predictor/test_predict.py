@@ -24,6 +24,12 @@ def test_every_language_gets_possible_milliseconds(code, each_predictor):
         for measure in ("ffd", "trt"):
             assert word[f"{measure}_low_ms"] < word[f"{measure}_ms"] < word[f"{measure}_high_ms"]
             assert 20 < word[f"{measure}_sd_ms"] < word[f"{measure}_ms"]
+        assert 130 < word["gaze_ms"] <= word["go_past_ms"] < 1500
+        for measure in ("gaze", "go_past"):
+            assert word[f"{measure}_low_ms"] < word[f"{measure}_ms"] < word[f"{measure}_high_ms"]
+        assert 0 < word["first_pass_prob"] <= word["fix_prob"]
+        assert 0 < word["regress_prob"] < 0.7
+        assert 1 <= word["fixations"] < 5
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import random
 
 import pandas as pd
 
-from predictor.models.backbone import Backbone
+from predictor.models.backbone import Backbone, CausalBackbone
 from tests.support.texts import SENTENCES, sentences
 
 
@@ -31,6 +31,30 @@ def backbone(folder):
     )
     XLMRobertaForMaskedLM(config).save_pretrained(folder)
     return Backbone(str(folder))
+
+
+def language_model(folder, positions=64):
+    import torch
+    from tokenizers import Tokenizer, models, pre_tokenizers, trainers
+    from transformers import GPT2Config, GPT2LMHeadModel, PreTrainedTokenizerFast
+
+    tokenizer = Tokenizer(models.BPE())
+    tokenizer.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
+    trainer = trainers.BpeTrainer(
+        vocab_size=320,
+        special_tokens=["<|endoftext|>"],
+        initial_alphabet=pre_tokenizers.ByteLevel.alphabet(),
+        show_progress=False,
+    )
+    tokenizer.train_from_iterator(sentences(50), trainer)
+    PreTrainedTokenizerFast(tokenizer_object=tokenizer, bos_token="<|endoftext|>").save_pretrained(
+        folder
+    )
+    torch.manual_seed(0)
+    sizes = {"n_embd": 64, "n_layer": 2, "n_head": 2, "n_positions": positions}
+    config = GPT2Config(tokenizer.get_vocab_size(), bos_token_id=0, initializer_range=0.05, **sizes)
+    GPT2LMHeadModel(config).save_pretrained(folder)
+    return CausalBackbone(str(folder))
 
 
 def translator(folder):

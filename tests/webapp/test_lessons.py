@@ -48,7 +48,7 @@ def test_languages(scored):
 
 def test_limits(scored):
     misleading, plain = (named(words, "cried")["trt_ms"] for words in scored("limits"))
-    assert abs(misleading - plain) < 25
+    assert 0 < misleading - plain < 100
 
 
 def test_every_lesson_is_tested():

@@ -63,7 +63,7 @@ LESSONS = {
             "The girl who was told the story cried all evening.",
         ),
         "In the first, readers take “told” for what the girl did, and have to start again at "
-        "“cried”. The model gives that word almost the same time in both: it knows length, "
-        "frequency and position, and hardly any grammar.",
+        "“cried”. The model adds under a tenth of a second to that word. At most it finds the "
+        "word unexpected: it builds no sentence, so it never has to take one apart.",
     ),
 }

@@ -1,11 +1,9 @@
 """Two scored texts, with what differs between them lined up."""
 
 from dataclasses import dataclass, replace
-from itertools import groupby
-
-from rapidfuzz.distance import Levenshtein
 
 from predictor.heatmap import Word
+from predictor.text import stretches
 from webapp.display.scored_text import ScoredText
 from webapp.models import printable
 
@@ -64,14 +62,12 @@ class Comparison:
 
 
 def changed_stretches(first: list[str], second: list[str]) -> list[tuple[range, range]]:
-    """The stretches that differ, by the fewest edits of whole words. Edits that touch are one."""
-    stretches = []
-    for equal, run in groupby(Levenshtein.opcodes(first, second), lambda op: op.tag == "equal"):
-        if not equal:
-            start, *_, end = [*run] * 2
-            in_first = range(start.src_start, end.src_end)
-            stretches.append((in_first, range(start.dest_start, end.dest_end)))
-    return stretches
+    """The numbers of the words in each stretch that differs."""
+    return [
+        (range(len(first))[one], range(len(second))[other])
+        for one, other, same in stretches(first, second)
+        if not same
+    ]
 
 
 def compare(first: ScoredText, second: ScoredText) -> Comparison:

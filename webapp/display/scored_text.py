@@ -9,8 +9,8 @@ from typing import Any
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
-from predictor import CORE_MEASURES, LANGUAGES, MEASURES, TIER_NOTES, Language, Result
-from predictor.heatmap import DEFAULT_SCALE, Word, with_heat, word_spans
+from predictor import CORE_MEASURES, LANGUAGES, NATIVE, READERS, TIER_NOTES, Language, Result
+from predictor.heatmap import DEFAULT_SCALE, MEASURE_OF, Word, scales_of, with_heat, word_spans
 from predictor.text import core
 from webapp.display.site_model import error_note, site_measures
 from webapp.jobs.updates import Update, read_result, read_update
@@ -26,14 +26,14 @@ _NUMBER_COLUMNS = {
     "fix_prob": "Chance of a fixation",
     "zipf": "Zipf",
 }
+_UNITS = {"": "", "%": ", share"}
 
 
 def number_columns() -> dict[str, str]:
     """The heading of each field in the table of numbers."""
-    more = [MEASURES[name] for name in site_measures() if name not in CORE_MEASURES]
     return _NUMBER_COLUMNS | {
-        it.name: f"{it.scale.title if it.scale else it.stem}{', ms' * (it.unit == 'ms')}"
-        for it in more
+        MEASURE_OF[key]: scale.title + _UNITS.get(scale.unit, f", {scale.unit}")
+        for key, scale in scales_of(set(site_measures()) - set(CORE_MEASURES)).items()
     }
 
 
@@ -65,6 +65,7 @@ class ScoredText:
     def data(self) -> dict[str, Any]:
         """What the page's script needs to draw the same words again with their numbers."""
         about = {"language": self.language.code, "detected": self.update["detected"]}
+        about["readers"] = self.update.get("readers", NATIVE)
         return {"text": self.text, "words": self.words, "marked": sorted(self.marked), **about}
 
     @property
@@ -75,7 +76,10 @@ class ScoredText:
     @property
     def rows(self) -> list[tuple[str, list[str]]]:
         names = number_columns()
-        return [(printable(w["text"]), [str(w.get(n, "")) for n in names]) for w in self.words]
+        return [
+            (printable(w["text"]), ["" if w.get(n) is None else str(w[n]) for n in names])
+            for w in self.words
+        ]
 
     @property
     def about(self) -> str:
@@ -110,13 +114,15 @@ def short_name(word: str) -> str:
 def about(update: Update, others: Sequence[str] = ()) -> str:
     """The main language and any others, their tiers, the typical error, and who scored it."""
     language, tier = LANGUAGES[update["language"]], update["tier"]
-    tiers = update.get("tiers", {})
+    tiers, readers = update.get("tiers", {}), update.get("readers", NATIVE)
     named = [f"{LANGUAGES[code].name} ({tiers.get(code, 'estimated')})" for code in others]
     return " ".join(
         [
             f"{language.name}{' (detected)' * update['detected']}: {tier}.",
             TIER_NOTES[tier],
-            error_note(update["model"], language.code),
+            error_note(update["model"], language.code)
+            if readers == NATIVE
+            else f"Predicted for {READERS[readers]} readers, from fewer recordings.",
             *[f"Some paragraphs are scored as {' or '.join(named)}."] * bool(named),
             f"Scored by the {update['predictor']} predictor"
             f"{', standing in for the adapter' * update['stand_in']} ({update['model']}).",

@@ -6,7 +6,7 @@ from typing import Any
 
 from django.conf import settings
 
-from predictor import CORE_MEASURES, PREDICTORS, ModelUnavailableError, Options
+from predictor import CORE_MEASURES, NATIVE, PREDICTORS, ModelUnavailableError, Options
 from predictor.models import model_card
 
 
@@ -23,8 +23,31 @@ _cards = cache(read_cards)
 
 
 def site_measures() -> list[str]:
-    """The measures that any of the site's models has."""
-    return [*dict.fromkeys(m for card in _cards() for m in card["measures"])] or [*CORE_MEASURES]
+    """The measures that any of the site's models has, and `surprisal` if one gives it."""
+    measures = [*dict.fromkeys(m for card in _cards() for m in card["measures"])]
+    return (measures or [*CORE_MEASURES]) + ["surprisal"] * any(
+        c["has_surprisal"] for c in _cards()
+    )
+
+
+def site_predictors() -> list[str]:
+    """The predictors that the site has, the default first."""
+    return [card["predictor"] for card in _cards()] or [*PREDICTORS]
+
+
+def site_readers() -> dict[str, list[str]]:
+    """The groups whose reading the site's default model predicts, with their languages."""
+    return _cards()[0]["manifest"].readers if _cards() else {NATIVE: []}
+
+
+def site_options(chosen: dict[str, Any]) -> Options:
+    """A client's choices, with the site's defaults for those that are empty."""
+    given = {name: value for name, value in chosen.items() if value}
+    options = Options(**{"predictor": site_predictors()[0], **given})
+    for card in _cards():
+        if card["predictor"] == options.predictor:
+            card["manifest"].check_readers(options.readers, options.language)
+    return options
 
 
 def estimated_languages() -> set[str]:

@@ -50,5 +50,5 @@ def obstacle(report: Availability) -> str:
     if report["state"] == "no worker":
         return "No worker is running. Whoever runs this site needs to start `dwellmap worker`."
     if report["state"] == "downloading":
-        return f"The adapter's backbone is still downloading ({report['progress']:.0%})."
+        return f"The adapter's models are still downloading ({report['progress']:.0%})."
     return report.get("reason", "")

@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator, Generator
 
 from asgiref.sync import sync_to_async
 
-from predictor import MEASURES, word_fields
+from predictor import WORD_FIELDS
 from predictor.runtime import interruptible
 from predictor.tables import Format, Output, as_table
 from webapp.database import connected
@@ -13,8 +13,6 @@ from webapp.models import Insight, Job, unpack
 from webapp.scheduling import Priority, at_priority
 
 _SEND_BYTES = 2**18
-_EVERY_FIELD = word_fields(MEASURES, (name for name, it in MEASURES.items() if it.interval))
-"""The blank columns of a table in which no row could be given to a model."""
 
 
 def download(job: Job, insight: Insight | None, form: Format) -> AsyncIterator[bytes]:
@@ -47,7 +45,7 @@ def _parts(job: Job, insight: Insight | None, form: Format) -> Generator[bytes, 
         yield from form.parts(columns, interruptible(rows))
     else:
         corpus = read_corpus(job)
-        output = Output(corpus, job.model_fields or _EVERY_FIELD, job.model_version)
+        output = Output(corpus, job.model_fields or WORD_FIELDS, job.model_version)
         yield from form.parts(
             output.columns, interruptible(output.rows(stored_blocks(job, corpus)))
         )

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import fields
+from dataclasses import fields, replace
 from datetime import timedelta
 from itertools import accumulate, pairwise
 from operator import attrgetter
@@ -42,7 +42,8 @@ UNSHARED = timedelta(minutes=15)
 _CHARACTERS_A_WORD = 6
 _HEAD_START_SECONDS = 0.005
 """A pause for sending the first chunk, before the next takes the interpreter and the cores."""
-_as_tuple = attrgetter(*(field.name for field in fields(Sentence)))
+_as_tuple = attrgetter(*(field.name for field in fields(Sentence) if field.name != "text"))
+"""A sentence without the text that all share, which is stored once, with the plan."""
 
 
 class TooLongError(InputError):
@@ -129,15 +130,17 @@ def plan(job: Job, step: Step, model: Model) -> None:
         as_step(n, pack({"spans": spans[n], "sentences": list(map(_as_tuple, chunks[n]))}))
         for n in interruptible(range(last_here + 1, len(chunks)))
     ]
+    whole = pack(opening[0].text) if queued else b""
     with storing(last_here):
         if queued:
             steps.add_steps(queued)
-        steps.finish(job, step)
+        steps.finish(job, step, whole)
 
 
 def score(job: Job, step: Step, model: Model) -> None:
-    data = unpack(step.data)
-    sentences = [Sentence(*values) for values in data["sentences"]]
+    data, whole = unpack(step.data), job.steps.get(kind=Step.Kind.PLAN).data
+    text = unpack(whole) if whole else ()
+    sentences = [replace(Sentence(*values), text=text) for values in data["sentences"]]
     result = _scored(model, unpack(job.paste.text), job.language, data["spans"], sentences)
     with steps.holding(step):
         steps.finish(job, step, result)

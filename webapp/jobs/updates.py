@@ -33,6 +33,7 @@ def describe(job: Job) -> Update:
         "error": job.error or None,
         "waiting": _obstacle(job) if running else None,
         "predictor": job.choices.get("predictor"),
+        "readers": job.options.readers,
         "model": job.model_version or None,
         "done_words": job.done_words,
         "total_words": job.total_words,

@@ -7,7 +7,7 @@ from django.http import HttpRequest
 from django.utils.safestring import SafeString
 
 from predictor import LANGUAGES
-from predictor.heatmap import DEFAULT_SCALE, legend, scales_of
+from predictor.heatmap import DEFAULT_SCALE, MEASURE_OF, legend, scales_of
 from webapp.display.scored_text import number_columns
 from webapp.display.site_model import site_measures
 from webapp.jobs.pastes import UNSHARED
@@ -23,7 +23,7 @@ def every_page(request: HttpRequest) -> dict[str, Any]:
             c: {"name": it.name, "direction": it.direction} for c, it in LANGUAGES.items()
         },
         "colour_rules": SafeString(INLINE_STYLE),
-        "scales": scales,
+        "scales": [(key, scale, MEASURE_OF[key]) for key, scale in scales.items()],
         "legends": {
             key: {"shown": SafeString(legend(it)), "hidden": SafeString(legend(it, hidden=True))}
             for key, it in scales.items()

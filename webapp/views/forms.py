@@ -6,9 +6,14 @@ from typing import Any, Self
 from django import forms
 from django.core.exceptions import ValidationError
 
-from predictor import LANGUAGES, PREDICTORS, InputError, Options
+from predictor import LANGUAGES, NATIVE, READERS, InputError, Options
 from predictor.heatmap import DEFAULT_SCALE, SCALES
-from webapp.display.site_model import estimated_languages
+from webapp.display.site_model import (
+    estimated_languages,
+    site_options,
+    site_predictors,
+    site_readers,
+)
 from webapp.models import printable
 
 
@@ -33,9 +38,8 @@ class OptionsForm(Form):
     detect_label = "Detect"
 
     language = forms.CharField(required=False, widget=forms.Select)
-    predictor = forms.CharField(
-        required=False, widget=forms.Select(choices=[(p, p.capitalize()) for p in PREDICTORS])
-    )
+    readers = forms.CharField(required=False, widget=forms.Select)
+    predictor = forms.CharField(required=False, widget=forms.Select)
 
     def __init__(self, data: Any = None, suffix: str = "") -> None:
         """Bind the data. `suffix` follows each field's name, where a page has two of the form."""
@@ -46,7 +50,7 @@ class OptionsForm(Form):
         return field_name + self.suffix
 
     def option_fields(self) -> list[forms.BoundField]:
-        """The fields to draw, with the languages marked as the site's model has them."""
+        """The fields to draw, with the choices that the site's models have."""
         estimated = estimated_languages()
         self.fields["language"].widget.choices = [
             ("", self.detect_label),
@@ -55,12 +59,17 @@ class OptionsForm(Form):
                 for code, it in LANGUAGES.items()
             ),
         ]
+        self.fields["predictor"].widget.choices = [(p, p.capitalize()) for p in site_predictors()]
+        self.fields["readers"].widget.choices = [
+            (group, READERS[group].capitalize() + f" ({', '.join(codes)})" * (group != NATIVE))
+            for group, codes in site_readers().items()
+        ]
         return [self[name] for name in OptionsForm.base_fields]
 
     def clean(self) -> dict[str, Any]:
         chosen = {name: self.cleaned_data.get(name) for name in OptionsForm.base_fields}
         try:
-            options = Options(**{name: value for name, value in chosen.items() if value})
+            options = site_options(chosen)
         except InputError as error:
             raise ValidationError(str(error)) from error
         return self.cleaned_data | {"options": options}

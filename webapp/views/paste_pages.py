@@ -84,7 +84,8 @@ def share(request: HttpRequest) -> HttpResponse:
 @require_POST
 async def as_csv(request: HttpRequest) -> HttpResponse:
     scored = await score_form(TextForm(request.POST), client_of(request))
-    columns, rows = word_table(scored.result, scored.update["fields"], scored.update["model"])
+    about = (scored.update[name] for name in ("fields", "model", "readers"))
+    columns, rows = word_table(scored.result, *about)
     await sync_to_async(FORMATS["csv"].write)(columns, rows, file := io.BytesIO())
     named = {"Content-Disposition": 'attachment; filename="dwellmap.csv"'}
     return HttpResponse(file.getvalue(), FORMATS["csv"].media_type, headers=named)

@@ -63,7 +63,7 @@ def _reading_the_form_first(view: Callable[..., Awaitable[Any]]) -> Callable[...
 async def score_a_text(request: HttpRequest, body: schemas.TextRequest) -> HttpResponse:
     """Each word's predictions. The text is deleted as soon as it has been answered."""
     result, update = await score_text(body.text, body.options(), client_of(request))
-    about = result.language, update["tier"], update["model"]
+    about = result.language, update["tier"], update["model"], update["readers"]
     # A response of our own is not validated again, which would take longer than the forest does.
     return JsonResponse(Prediction.of(body.text, result.records(), *about))
 

@@ -20,14 +20,17 @@ from predictor import (
     CORE_MEASURES,
     LANGUAGES,
     MEASURES,
+    NATIVE,
     PREDICTORS,
+    READERS,
     TIER_NOTES,
+    WORD_FIELDS,
     InputError,
     Options,
-    word_fields,
 )
 from predictor.tables import FORMATS, IGNORED, ROLES, ColumnRoles
 from webapp import models
+from webapp.display.site_model import site_options
 
 _ROLES = TypeAdapter(dict[str, str | list[str]])
 _ROLES_ERRORS = {
@@ -45,11 +48,15 @@ class OptionFields(BaseModel):
     """The choices that become an `Options`, each in a field of the same name."""
 
     language: Annotated[str | None, one_of(*LANGUAGES, description="Detected if left out")] = None
-    predictor: Annotated[str | None, one_of(*PREDICTORS)] = PREDICTORS[0]
+    predictor: Annotated[
+        str | None, one_of(*PREDICTORS, description="The first that the site has, if left out")
+    ] = None
+    readers: Annotated[str | None, one_of(*READERS, description="Whose reading to predict")] = (
+        NATIVE
+    )
 
     def options(self) -> Options:
-        chosen = {name: getattr(self, name) for name in OptionFields.model_fields}
-        return Options(**{name: value for name, value in chosen.items() if value})
+        return site_options({name: getattr(self, name) for name in OptionFields.model_fields})
 
 
 class Body(BaseModel):
@@ -111,16 +118,18 @@ class Download(BaseModel):
 
 
 def _word_schema() -> type[BaseModel]:
-    """A scored word. Only the core measures' fields are in the answer of every model."""
-    intervals = [name for name, measure in MEASURES.items() if measure.interval]
-    always = word_fields(CORE_MEASURES, [name for name in intervals if name in CORE_MEASURES])
+    """A scored word. What a model lacks is null, and every model has the core measures."""
     fields: dict[str, Any] = {"text": (str, ...), "start": (int, ...), "end": (int, ...)}
     fields["language"] = Annotated[str, one_of(*LANGUAGES, description="Its paragraph's")], ...
-    for name in word_fields(MEASURES, intervals):
-        about = {"description": MEASURES[name].meaning} if name in MEASURES else {}
-        kind = {"length": int, "ipa": str | None}.get(name, float)
-        default: Any = ... if name in always else None
-        fields[name] = kind, Field(default, json_schema_extra=dict(about))
+    optional = [it for name, it in MEASURES.items() if name not in CORE_MEASURES]
+    kinds: dict[str, Any] = {
+        name: float | None for it in optional for name in (it.name, *it.bounds)
+    }
+    kinds |= {"length": int, "ipa": str | None, "surprisal": float | None}
+    meanings = {name: it.meaning for name, it in MEASURES.items()}
+    meanings["surprisal"] = "In bits, where a language model has read the word"
+    for name in WORD_FIELDS:
+        fields[name] = kinds.get(name, float), Field(description=meanings.get(name))
     return create_model("Word", **fields)
 
 
@@ -131,6 +140,7 @@ class Prediction(BaseModel):
     language: Annotated[str, one_of(*LANGUAGES)]
     tier: Annotated[str, one_of(*TIER_NOTES)]
     model: str
+    readers: Annotated[str, one_of(*READERS)]
     words: list[Word]  # type: ignore[valid-type]
 
 
@@ -146,6 +156,7 @@ class Job(BaseModel):
     error: str | None
     waiting: str | None
     predictor: str | None
+    readers: Annotated[str, one_of(*READERS)]
     model: str | None
     done_words: int
     total_words: int

@@ -7,11 +7,11 @@ from dataclasses import replace
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.urls import reverse
 
-from predictor import PREDICTORS
 from webapp.classroom import rooms
 from webapp.classroom.state import read_state
 from webapp.database import query
 from webapp.display.scored_text import page_update
+from webapp.display.site_model import site_predictors
 from webapp.fair_use.clients import client_of
 from webapp.jobs import pastes, steps
 from webapp.jobs.answers import choose_model, explain_word
@@ -30,7 +30,7 @@ _FIRST_CHUNK_SECONDS = 1.0
 
 @api.get("/status")
 async def status(request: HttpRequest) -> JsonResponse:
-    reports = await query(lambda: {name: availability(name) for name in PREDICTORS})
+    reports = await query(lambda: {name: availability(name) for name in site_predictors()})
     return JsonResponse({name: {**r, "obstacle": obstacle(r)} for name, r in reports.items()})
 
 
@@ -68,8 +68,9 @@ async def job_updates(request: HttpRequest, token: str) -> JsonResponse:
 
 @api.post("/why")
 async def why(request: HttpRequest, body: WhyRequest) -> JsonResponse:
-    options = replace(body.options(), predictor="forest")
-    return JsonResponse(await explain_word(body.text, body.word, options, client_of(request)))
+    options = replace(body.options(), predictor=site_predictors()[-1])  # The quickest.
+    explanation = await explain_word(body.text, body.word, options, client_of(request))
+    return JsonResponse({**explanation, "predictor": options.predictor})
 
 
 @api.get("/rooms/{slug:code}/updates")

@@ -83,7 +83,7 @@ def _attempt(job: Job, step: Step, model: Model | None) -> None:
         return
     try:
         if model:
-            _SCORERS[job.kind, step.kind](job, step, model)
+            _SCORERS[job.kind, step.kind](job, step, model.using(job.options.readers))
         else:
             _READERS[step.kind](job, step)
     except (steps.StoppedError, CancelledError):

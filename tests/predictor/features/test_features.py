@@ -39,3 +39,12 @@ def test_context_columns():
     assert column["place_in_sentence"] == [0, 1, 2, 0, 1]
     assert column["left_in_text"] == [4, 3, 2, 1, 0]
     assert column["mentions"] == [0, 0, 0, 1, 0]
+    assert column["sentence_width"] == [5, 5, 5, 3.5, 3.5]
+
+
+def test_clauses_and_repeated_parts_of_words():
+    text = prepare_text("Well, the light went out. A lighthouse", "en").sentences
+    names = ["place_in_clause", "left_in_clause", "familiarity"]
+    place, left, familiarity = feature_matrix(text, names).T.tolist()
+    assert (place, left) == ([0, 0, 1, 2, 3, 0, 1], [0, 3, 2, 1, 0, 1, 0])
+    assert familiarity == pytest.approx([0, 0, 0, 0, 0, 0, 2 / 7])

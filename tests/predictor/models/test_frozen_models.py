@@ -1,11 +1,14 @@
-"""A folder of models that release 0.2.0 trained on made-up French, with its tiny backbone."""
+"""Folders of models that earlier releases trained on made-up data, with a tiny backbone.
+
+Release 0.2.0's learnt French. Release 0.4.0's learnt English, and was fine-tuned on German.
+"""
 
 import json
 import shutil
 
 import pytest
 
-from predictor import PREDICTORS, load
+from predictor import PREDICTORS, WORD_FIELDS, InputError, load
 from predictor.models.folder import read_manifest, write_manifest
 from tests.support import tiny
 from tests.support.needs import FROZEN
@@ -16,20 +19,39 @@ IN_SPANISH = json.loads((FROZEN / "models-0.2.0-es.json").read_text("utf-8"))
 """What that release predicted with them."""
 
 
+def opened(release, tmp_path):
+    folder = shutil.copytree(FROZEN / f"models-{release}", tmp_path / "models")
+    manifest, backbone = folder / "adapter/model.json", FROZEN / "models-0.2.0/backbone"
+    manifest.write_text(manifest.read_text().replace('"BACKBONE"', json.dumps(str(backbone))))
+    return folder
+
+
 @pytest.fixture
 def models(tmp_path):
-    folder = shutil.copytree(FROZEN / "models-0.2.0", tmp_path / "models")
-    manifest = folder / "adapter/model.json"
-    manifest.write_text(
-        manifest.read_text().replace('"BACKBONE"', json.dumps(str(folder / "backbone")))
-    )
-    return folder
+    return opened("0.2.0", tmp_path)
+
+
+@pytest.mark.parametrize("predictor", PREDICTORS)
+def test_format_2_predicts_what_it_did_and_leaves_the_newer_measures_empty(tmp_path, predictor):
+    before = json.loads((FROZEN / "models-0.4.0.json").read_text("utf-8"))
+    model = load(predictor, opened("0.4.0", tmp_path), exact=True)
+    answer = model.predict(before["text"], "en")
+    for word, earlier in zip(answer["words"], before[predictor], strict=True):
+        assert {name: word[name] for name in earlier} == pytest.approx(earlier, rel=1e-3)
+        assert {word[name] for name in WORD_FIELDS if name not in earlier} == {None}
+    assert "left_in_text" in model.features
+    assert predictor == "adapter" or model.version == model.manifest.trained_as
+    with pytest.raises(InputError, match="gave this text no gaze_ms"):
+        answer.heatmap("gaze")
+    with pytest.raises(InputError, match=r"It has: native for every language\.$"):
+        model.predict(before["text"], "en", readers="l2")
 
 
 @pytest.mark.parametrize("predictor", PREDICTORS)
 def test_they_predict_what_they_did_where_no_feature_has_been_corrected(models, predictor):
     words = load(predictor, models, exact=True).predict(IN_SPANISH["text"], "es")["words"]
-    assert [set(word) for word in words] == [{*it, "language"} for it in IN_SPANISH[predictor]]
+    given = [{name for name, value in word.items() if value is not None} for word in words]
+    assert given == [{*it, "language"} for it in IN_SPANISH[predictor]]
     assert_same(numbers(words), numbers(IN_SPANISH[predictor]))
 
 
@@ -54,7 +76,7 @@ def test_tiers_are_the_models_own(models):
 def test_the_present_format_describes_the_same_model(models):
     before = read_manifest(models / "forest")
     write_manifest(models / "forest", before)
-    assert json.loads((models / "forest/model.json").read_text())["format"] == 2
+    assert json.loads((models / "forest/model.json").read_text())["format"] == 3
     assert read_manifest(models / "forest") == before
 
 

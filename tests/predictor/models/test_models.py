@@ -3,15 +3,15 @@ import shutil
 
 import numpy as np
 import pytest
-from sklearn.ensemble import RandomForestRegressor
+from sklearn.ensemble import HistGradientBoostingRegressor, RandomForestRegressor
 
 from predictor import ModelUnavailableError, Options, load, predict
-from predictor.measures import CORE_MEASURES, by_name, link, unlink
+from predictor.measures import MEASURES, by_name, link, unlink
 from predictor.models import adapter
 from predictor.options import SHIPPED
 from predictor.text.prepare import prepare_text
 from predictor.training.effects import measure_effects
-from predictor.training.forest_learner import as_arrays
+from predictor.training.growing import boosted_arrays, forest_arrays
 
 
 @pytest.mark.parametrize("leaf_words", [3, 500])
@@ -19,14 +19,31 @@ def test_stored_trees_predict_as_scikit_learn_does(leaf_words):
     inputs = np.random.default_rng(0).normal(size=(300, 5)).astype(np.float32)
     forest = RandomForestRegressor(7, min_samples_leaf=leaf_words, random_state=0)
     forest.fit(inputs, inputs[:, 0] * inputs[:, 1])
-    np.testing.assert_allclose(as_arrays(forest).predict(inputs), forest.predict(inputs), atol=2e-3)
+    np.testing.assert_allclose(
+        forest_arrays(forest).predict(inputs), forest.predict(inputs), atol=2e-3
+    )
+    boosted = HistGradientBoostingRegressor(max_iter=20, min_samples_leaf=leaf_words)
+    boosted.fit(inputs, 1 + inputs[:, 0] * inputs[:, 1])
+    np.testing.assert_allclose(
+        boosted_arrays(boosted).predict(inputs), boosted.predict(inputs), atol=5e-3
+    )
 
 
-def test_the_link_is_undone_and_ffd_never_exceeds_trt():
-    values = by_name(CORE_MEASURES, np.array([[200.0, 60, 300, 150, 0.7]]))
+def test_the_link_is_undone():
+    values = by_name(MEASURES, np.array([[200.0, 60, 300, 150, 0.7, 240, 330, 0.6, 0.2, 1.4]]))
     np.testing.assert_allclose([*unlink(link(values)).values()], [*values.values()])
-    impossible = unlink(link(values | {"ffd_ms": np.array([400.0])}))
-    assert impossible["ffd_ms"] == impossible["trt_ms"]
+
+
+def test_any_outputs_become_possible_values():
+    values = unlink(by_name(MEASURES, np.random.default_rng(0).normal(0, 5, (1000, len(MEASURES)))))
+    for less, more in (
+        ("ffd_ms", "trt_ms"),
+        ("gaze_ms", "go_past_ms"),
+        ("first_pass_prob", "fix_prob"),
+    ):
+        assert (values[less] <= values[more]).all()
+    assert values["fixations"].min() == 1
+    assert 0 < values["regress_prob"].min() < values["regress_prob"].max() <= 1
 
 
 def test_rare_and_long_words_read_slower(each_predictor):
@@ -38,9 +55,9 @@ def test_rare_and_long_words_read_slower(each_predictor):
 def test_the_shipped_adapter_is_active(backbone):
     model = adapter.Predictor(Options(exact=True))
     text = prepare_text("Dogs bark at night.").sentences
-    trained = model.normalised(text)["trt_ms"]
+    trained = model.normalised(text)[1]
     model.network.encoder.use_adapters(None)
-    assert np.abs(model.normalised(text)["trt_ms"] - trained).max() > 1e-3
+    assert np.abs(model.normalised(text)[1] - trained).max() > 1e-3
 
 
 def test_the_weights_are_small_and_hold_no_code():

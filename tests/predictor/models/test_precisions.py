@@ -10,8 +10,8 @@ import pytest
 import torch
 
 from predictor import ModelUnavailableError, Options, load
-from predictor.measures import MEASURES
-from predictor.models import adapter, export, int8
+from predictor.measures import CORE_MEASURES
+from predictor.models import adapter, export, int8, int8_cache
 from predictor.models.gpu import has_gpu
 from predictor.models.network import Network
 from predictor.options import SHIPPED
@@ -29,7 +29,7 @@ def text(backbone):
 
 
 def differences(found, wanted):
-    return np.abs(found / wanted - 1)[:, : len(MEASURES)]
+    return np.abs(found / wanted - 1)[:, : len(CORE_MEASURES)]
 
 
 def test_the_int8_model_is_within_a_hundredth_on_average(text):
@@ -53,9 +53,9 @@ def test_on_a_cpu_the_batch_changes_nothing_and_torch_stays_out(text):
 
 def test_a_form_that_disagrees_is_refused(backbone, tmp_path, monkeypatch):
     monkeypatch.setenv("DWELLMAP_DEVICE", "cpu")
-    monkeypatch.setattr(export, "_write", lambda *_: None)
+    monkeypatch.setattr(export, "write_int8", lambda *_: None)
     wrong = type(
-        "Wrong", (), {"begin": lambda _, s, features: lambda: np.zeros((len(features), 5))}
+        "Wrong", (), {"begin": lambda _, s, features: lambda: np.zeros((len(features), 1))}
     )
     monkeypatch.setattr(int8, "Int8Network", lambda _: wrong())
     with pytest.raises(ModelUnavailableError, match="differs from the model by"):
@@ -67,10 +67,10 @@ def test_a_form_that_disagrees_is_refused(backbone, tmp_path, monkeypatch):
 @pytest.mark.parametrize("name", [int8.NETWORK, int8.EMBEDDINGS, "checksums"])
 def test_a_damaged_cache_is_built_again(text, tmp_path, monkeypatch, caplog, name):
     model = load("adapter")
-    whole = int8.cached_at(model.manifest.version)
+    whole = int8.NETWORKS.folder(model.manifest.version)
     monkeypatch.setenv("DWELLMAP_CACHE_DIR", str(tmp_path))
-    monkeypatch.setattr(int8, "_export", lambda _, out: shutil.copytree(whole, out))
-    damaged = shutil.copytree(whole, int8.cached_at(model.manifest.version))
+    monkeypatch.setattr(int8_cache, "_export", lambda _, __, out: shutil.copytree(whole, out))
+    damaged = shutil.copytree(whole, int8.NETWORKS.folder(model.manifest.version))
     with (damaged / name).open("r+b") as file:
         file.seek(min(2_000_000, (whole / name).stat().st_size // 2))
         file.write(bytes(1_000_000))
@@ -92,7 +92,7 @@ def test_running_out_of_memory_halves_the_batch(text, monkeypatch):
     model = load("adapter", exact=True)
     network, features = (
         Network(model.network.encoder, model.network.head),
-        model.feature_matrix(text),
+        adapter.network_inputs(model.normalised(text)[0], None, model.language_model.width),
     )
     wanted, forward, room = network.begin(text, features)(), network.encoder.forward, [300]
 

@@ -21,9 +21,9 @@ def data(tmp_path_factory):
     """Made-up files in the shared task's layout, with every row of one sentence doubled."""
     folder = tmp_path_factory.mktemp("data")
     (folder / "cmcl2022").mkdir()
-    (folder / "reading-times").mkdir()
+    (folder / "corpora").mkdir()
     copco = tiny.corpus("CopCo", "da", texts=8)
-    copco.to_csv(folder / "reading-times/copco.csv", index=False)
+    copco.to_csv(folder / "corpora/copco.csv", index=False)
     table = pd.concat(
         tiny.corpus(c, code, 16, pace, n) for n, (c, code, pace) in enumerate(CORPORA)
     )
@@ -215,7 +215,7 @@ def test_a_route_to_danish_translates_one_side_and_keeps_its_labels(
     assert {*train.language, *test.language} == {language}
     doubled = [words.word.str.fullmatch(r"(.+) \1").mean() for words in given]
     assert doubled == pytest.approx([1, 0] if language == "da" else [0, 1], abs=0.1)
-    copco = pd.read_csv(data / "reading-times/copco.csv").query("split == 'test'")
+    copco = pd.read_csv(data / "corpora/copco.csv").query("split == 'test'")
     r = copco[TASK_LABELS].corrwith(copco.word.str.len()) * [1, 1, 1, -1]
     assert table.iloc[0].to_dict() == pytest.approx(r.to_dict(), abs=0.03)
 

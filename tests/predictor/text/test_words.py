@@ -115,7 +115,7 @@ def test_offsets_cover_exactly_the_words_that_were_typed(parts):
 @given(AWKWARD, st.sampled_from(["en", "zh", "hi"]))
 def test_sentences_hold_every_word_once(text, code):
     forms = [word.form for word in find_words(text, LANGUAGES[code])]
-    found = into_sentences([(LANGUAGES[code], forms)]) if forms else []
+    found = into_sentences([(code, forms)]) if forms else []
     assert all(found)
     assert [word for sentence in found for word in sentence.words] == forms
 

@@ -1,0 +1,1 @@
+"""Causal language models, which give each word's surprisal."""
