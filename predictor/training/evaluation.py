@@ -72,8 +72,10 @@ def _correlations(observed: pd.DataFrame, predicted: pd.DataFrame) -> dict[str, 
     figures = {"length_trt_r": _r(observed.trt_ms, observed.word.str.len())}
     for name, measure in MEASURES.items():
         if name in predicted and not measure.is_sd:
-            figures[f"{measure.stem}_r"] = _r(observed[name], predicted[name])
-            figures[f"{measure.stem}_ceiling"] = _ceiling(measure, observed, predicted)
+            r, ceiling = _r(observed[name], predicted[name]), _ceiling(measure, observed, predicted)
+            # With few readers, the estimate can fall below what is reached, and says nothing.
+            figures[f"{measure.stem}_r"] = r
+            figures[f"{measure.stem}_ceiling"] = ceiling if ceiling > r else np.nan
     return figures
 
 
