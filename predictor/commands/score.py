@@ -18,6 +18,7 @@ from predictor.commands.output_files import File, output, same_file
 from predictor.errors import InputError
 from predictor.models.loading import load_model
 from predictor.options import NATIVE, PREDICTORS, READERS, Options
+from predictor.runtime.chunks import ahead
 from predictor.tables.insights import TABLES, Insights, as_table
 from predictor.tables.limits import DEFAULT_LIMITS, Limits
 from predictor.tables.output import Output
@@ -109,7 +110,8 @@ def score(given: Namespace) -> None:
             tqdm(total=corpus.words, unit=" words", delay=1, disable=None, leave=False) as bar,
         ):
             scored = insights.watch(score_corpus(scorer, corpus, bar.update, 2 * processes - 1))
-            form.write(layout.columns, layout.rows(scored), out)
+            # With the first block in hand, a table that is refused at once writes nothing.
+            form.write(layout.columns, layout.rows(ahead(scored)), out)
 
     tables = insights.tables()
     for problem in tables.get("problems", []):

@@ -18,7 +18,7 @@ TEXT = SENTENCES["en"]
 
 
 def test_a_long_paste_has_the_surprisal_of_the_whole_text(site):
-    text = f"{paragraph('en')}\n\n" * 22
+    text = f"{paragraph('en')}\n\n" * 30
     answer, wanted = site.predict(text).json()["words"], predict(text)["words"]
     assert len(wanted) > 1300  # Three chunks, and two of the language model's windows.
     for name in ("surprisal", "go_past_ms"):

@@ -32,7 +32,7 @@ def test_unrelated_text_before_changes_little(each_predictor):
 
 
 def test_a_long_text_scores_the_same_in_any_chunks(backbone):
-    model, text = load("adapter"), prepare_text(f"{paragraph('en')} " * 14, "en").sentences
+    model, text = load("adapter"), prepare_text(f"{paragraph('en')} " * 21, "en").sentences
     assert sum(map(len, text)) > 900
     whole, parts = (
         model.score(text),

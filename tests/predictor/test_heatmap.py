@@ -38,7 +38,7 @@ def test_a_scale_is_named_by_its_key_or_its_measure(tmp_path):
     shades = [round(20 * (1 - word["fix_prob"])) for word in result["words"]]
     assert list(map(int, re.findall(r'"word heat(\d+)"', html))) == shades
     assert result["model"] in html
-    with pytest.raises(InputError, match="total, first, skipped, spread"):
+    with pytest.raises(InputError, match="total, first, gaze, go-past, skipped, "):
         result.heatmap("zipf")
     with pytest.raises(InputError, match=r"\.html or \.svg"):
         result.save(tmp_path / "a.png")

@@ -39,7 +39,7 @@ def test_the_release_and_the_model_describe_themselves(forest):
         "language",
         *forest.fields,
     ]
-    assert (forest.measures["trt_ms"].unit, forest.readers) == ("ms", ["native"])
+    assert (forest.measures["trt_ms"].unit, forest.readers) == ("ms", ["native", "l2", "dyslexic"])
     for named in (forest.version, project["version"], "Takmaz", "Imperial", "MECO: Siegelman"):
         assert named in forest.cite()
 
@@ -105,11 +105,11 @@ def test_what_is_neither_a_text_nor_words_is_refused(forest, text):
 
 def test_a_prediction_is_a_plain_dictionary_that_tabulates_itself(forest):
     result = forest.predict("Dogs bark.")
-    assert list(json.loads(json.dumps(result))) == ["language", "tier", "model", "words"]
+    assert list(json.loads(json.dumps(result))) == ["language", "tier", "model", "readers", "words"]
     for twin in (copy.deepcopy(result), pickle.loads(pickle.dumps(result))):
         assert (twin, twin._repr_html_()) == (result, result._repr_html_())
     frame = result.to_frame()
-    assert frame.drop(columns=["tier", "model"]).to_dict("records") == result["words"]
+    assert frame.drop(columns=["tier", "model", "readers"]).to_dict("records") == result["words"]
     assert set(frame.model) == {forest.version}
 
 

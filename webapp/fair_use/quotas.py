@@ -13,7 +13,7 @@ from webapp.fair_use.clients import OWNER, Client
 from webapp.fair_use.shares import BusyError, within_share
 from webapp.models import Job, Room
 
-BYTES_A_WORD = 100
+BYTES_A_WORD = 150
 """About what a word's stored result takes, with its share of the rows and indexes."""
 DISK_FULL = "The server's disk is full. Whoever runs this site needs to make room."
 

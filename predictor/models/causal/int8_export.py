@@ -20,9 +20,16 @@ from predictor.models.int8_cache import run_exporter
 from predictor.models.quantisation import Int8Linear, write_int8
 from predictor.models.tokenizer import TOKENIZER
 from predictor.text.prepare import prepare_text
+from predictor.text.samples import sample_words
 
 MOST_MEAN_BITS = 0.1
 _BLOCK = 64
+_IN_FULL_PRECISION = (
+    "transformer.h.0.",
+    "transformer.h.1.attn.c_attn",
+    "transformer.h.1.mlp.c_proj",
+)
+"""The early layers, whose rounding would cost more than all the others' together."""
 _SAMPLE = Path(__file__).with_name("sample.txt")
 """Two model-written paragraphs: one to size the channels on, and one for the check."""
 
@@ -93,7 +100,10 @@ class Head(nn.Module):
 def export(folder: Path, out: Path) -> None:
     exact = TorchLanguageModel.pinned(folder)
     paragraphs = _SAMPLE.read_text("utf-8").split("\n\n")
-    calibration, check = (prepare_text(text, "en").sentences for text in paragraphs)
+    # The channels' sizes change along a window, so the calibration nearly fills one.
+    unusual = " ".join(sample_words("en", 350, 0, "small"))
+    texts = " ".join([paragraphs[0], unusual, paragraphs[0]]), paragraphs[1]
+    calibration, check = (prepare_text(text, "en").sentences for text in texts)
     wanted = exact.begin(check)().surprisal
 
     out.mkdir()
@@ -104,7 +114,11 @@ def export(folder: Path, out: Path) -> None:
     np.save(out / in_int8.EMBEDDINGS, embeddings.half().numpy())
 
     seen: dict[nn.Module, tuple[Tensor, Tensor]] = {}
-    layers = {n: it for n, it in model.named_modules() if isinstance(it, Conv1D | nn.LayerNorm)}
+    layers = {
+        name: it
+        for name, it in model.named_modules()
+        if isinstance(it, Conv1D | nn.LayerNorm) and not name.startswith(_IN_FULL_PRECISION)
+    }
     hooks = [
         layer.register_forward_hook(lambda it, given, got: seen.update({it: (given[0][0], got[0])}))
         for layer in layers.values()

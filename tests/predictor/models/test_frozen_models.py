@@ -37,7 +37,8 @@ def test_format_2_predicts_what_it_did_and_leaves_the_newer_measures_empty(tmp_p
     model = load(predictor, opened("0.4.0", tmp_path), exact=True)
     answer = model.predict(before["text"], "en")
     for word, earlier in zip(answer["words"], before[predictor], strict=True):
-        assert {name: word[name] for name in earlier} == pytest.approx(earlier, rel=1e-3)
+        assert word["text"] == earlier["text"]
+        assert_same(numbers([word]), numbers([earlier]))
         assert {word[name] for name in WORD_FIELDS if name not in earlier} == {None}
     assert "left_in_text" in model.features
     assert predictor == "adapter" or model.version == model.manifest.trained_as

@@ -36,7 +36,7 @@ def plainly(folder, text, window=1024):
         logs = model(tokens[None]).logits[0, :-1].log_softmax(1).gather(1, tokens[1:, None])
         bits += (-logs[len(bits) - start :, 0] / math.log(2)).tolist()
     ends = np.array([end for _, end in encoding["offset_mapping"]])
-    spans = prepare_text(text).spans
+    spans = [(start - (text[start - 1] == " "), end) for start, end in prepare_text(text).spans]
     return np.array([np.sum(bits, where=(ends > start) & (ends <= end)) for start, end in spans])
 
 
@@ -51,8 +51,11 @@ def test_it_is_what_transformers_gives(backbone, exact, bits):
 
 
 def test_a_long_text_moves_its_window_as_documented(backbone):
+    """On strings of random words, which cost the int8 model far more than prose does."""
     text = " ".join([STORY, *sentences(100)])
-    assert np.abs(surprisal(predict(text, "en")) - plainly(DISTILGPT2.fetch(), text)).mean() < 0.1
+    wanted = plainly(DISTILGPT2.fetch(), text)
+    assert np.abs(surprisal(predict(text, "en", exact=True)) - wanted).max() < 0.01
+    assert np.abs(surprisal(predict(text, "en")) - wanted).mean() < 0.1
 
 
 def test_context_reaches_across_sentences(backbone):
