@@ -20,6 +20,11 @@ EXAMPLES = {
         "vertrouwden erop, al kregen weinig zeelieden hem ooit te zien. Toen een automatisch baken "
         "hem in 1962 verving, bleef hij op het eiland en teelde hij buitengewoon goede aardappelen."
     ),
+    "et": (
+        "Igal õhtul ronis vana majakavaht trepist üles, et lamp süüdata. Laevad sõltusid sellest, "
+        "kuigi vähesed meremehed olid teda kunagi näinud. Kui automaatne tuli ta 1962. aastal "
+        "asendas, jäi ta saarele ja kasvatas erakordselt häid kartuleid."
+    ),
     "fi": (
         "Joka ilta vanha majakanvartija kiipesi portaat sytyttääkseen lampun. Laivat luottivat "
         "siihen, vaikka harva merimies koskaan näki häntä. Kun automaattinen loisto korvasi hänet "
@@ -55,6 +60,11 @@ EXAMPLES = {
         "매일 저녁 늙은 등대지기는 불을 밝히려고 계단을 올랐다. 배들은 그 불빛에 의지했지만 그를 "
         "본 선원은 거의 없었다. 1962년에 자동 등대가 그를 대신하자, 그는 섬에 남아 놀랄 만큼 "
         "맛있는 감자를 길렀다."
+    ),
+    "nb": (
+        "Hver kveld gikk den gamle fyrvokteren opp trappen for å tenne lampen. Skipene var "
+        "avhengige av den, selv om få sjøfolk noen gang så ham. Da et automatisk fyr erstattet ham "
+        "i 1962, ble han boende på øya og dyrket usedvanlig gode poteter."
     ),
     "ru": (
         "Каждый вечер старый смотритель поднимался по лестнице, чтобы зажечь лампу. Корабли "

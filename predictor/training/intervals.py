@@ -1,6 +1,4 @@
-"""Sets intervals and SDs from the errors that a model makes on texts it has not seen."""
-
-from dataclasses import replace
+"""Sets levels, intervals and SDs from the errors that a model makes on texts it has not seen."""
 
 import numpy as np
 import pandas as pd
@@ -8,7 +6,7 @@ from scipy.optimize import nnls
 from tqdm import tqdm
 
 from predictor.errors import InputError
-from predictor.measures import MEASURES, Values, by_name
+from predictor.measures import MEASURES, Values, by_name, link, unlink
 from predictor.models.calibration import COVERAGE, USUAL, Calibration, Margin, calibration_key
 from predictor.training.corpora import Dataset
 from predictor.training.learner import Learner
@@ -16,6 +14,9 @@ from predictor.training.targets import USUAL_CORPUS
 
 FOLDS = 4
 _LEAST_WORDS = 20
+
+Figures = dict[str, list[float]]
+"""A few numbers for each of some measures."""
 
 
 def on_own_calibrations(
@@ -53,42 +54,68 @@ def cross_validate(learner: Learner, rows: np.ndarray) -> Values:
 def with_intervals(
     calibrations: dict[str, Calibration], data: Dataset, predicted: Values
 ) -> dict[str, Calibration]:
-    """The calibrations with margins, and with their SDs corrected.
+    """The calibrations with margins, and with their levels and SDs corrected.
 
     Each gets its own, as its number of readers sets its noise. The errors include the screen's
     effects, which any study will have.
     """
-    observed = data.labels(list(predicted))
-    own, margins = {}, {}
+    labels = data.labels(list(predicted))
+    shifts, sd_lines, margins = {}, {}, {}
     for group, rows in data.groups.items():
         if (key := calibration_key(*group)) in calibrations:
-            pair = _at(observed, rows), _at(predicted, rows)
-            offset, slope = dict(calibrations[key].offset), dict(calibrations[key].slope)
-            for sd, (shift, scale) in _sd_lines(*pair).items():
-                offset[sd] = round(shift + scale * offset[sd], 5)
-                slope[sd] = round(scale * slope[sd], 5)
-            own[key] = replace(calibrations[key], offset=offset, slope=slope)
-            margins[key] = _margins(*pair)
-    usual = _usual(margins) | _usual(
-        {k: it for k, it in margins.items() if k.startswith(f"{USUAL_CORPUS}/")}
-    )
-    if USUAL in calibrations:
-        if lacking := [m for m in predicted if MEASURES[m].interval and m not in usual]:
-            raise InputError(f"Training needs at least {_LEAST_WORDS} words with a {lacking[0]}.")
-        own[USUAL] = calibrations[USUAL]
-    return {
-        key: replace(it, margins=(it.margins or usual) | margins.get(key, {}))
-        for key, it in own.items()
-    }
+            observed, linked = _at(labels, rows), link(_at(predicted, rows))
+            shifts[key] = _shifts(observed, _at(predicted, rows))
+            shifted = unlink({name: it + shifts[key].get(name, 0) for name, it in linked.items()})
+            sd_lines[key], margins[key] = _sd_lines(observed, shifted), _margins(observed, shifted)
+
+    # A new model's borrowed lines move with the usual ones. A base model's have moved already.
+    is_new = USUAL in calibrations
+    usual_shifts = _usual(shifts) if is_new else {}
+    usual = {name: Margin(*it) for name, it in _usual(margins).items()}
+    if is_new and (lacking := [m for m in predicted if MEASURES[m].interval and m not in usual]):
+        raise InputError(f"Training needs at least {_LEAST_WORDS} words with a {lacking[0]}.")
+    result = {}
+    for key, calibration in calibrations.items():
+        offset, slope = dict(calibration.offset), dict(calibration.slope)
+        for name, (shift,) in (usual_shifts | shifts.get(key, {})).items():
+            offset[name] = round(offset[name] + shift, 5)
+        for sd, (shift, scale) in sd_lines.get(key, {}).items():
+            offset[sd] = round(shift + scale * offset[sd], 5)
+            slope[sd] = round(scale * slope[sd], 5)
+        own = {name: Margin(*it) for name, it in margins.get(key, {}).items()}
+        result[key] = Calibration(
+            offset, slope, (calibration.margins or usual) | own, calibration.recorded
+        )
+    return result
 
 
-def _usual(margins: dict[str, dict[str, Margin]]) -> dict[str, Margin]:
-    """For each measure, the median of the margins that some calibrations have."""
+def _usual(figures: dict[str, Figures]) -> Figures:
+    """For each measure, the median over ordinary reading, or failing that over all corpora."""
+    ordinary = [own for key, own in figures.items() if key.startswith(f"{USUAL_CORPUS}/")]
     return {
-        name: Margin(*pd.DataFrame(held).median().round(4).tolist())
+        name: np.median(held, axis=0).round(4).tolist()
+        for some in (figures.values(), ordinary)
         for name in MEASURES
-        if (held := [vars(own[name]) for own in margins.values() if name in own])
+        if (held := [own[name] for own in some if name in own])
     }
+
+
+def _shifts(observed: Values, predicted: Values) -> Figures:
+    """For each measure, the shift of its offset that gives the predictions the observed mean.
+
+    The mean of logs lies below the log of the mean, and the more so the fewer the readers.
+    """
+    shifts = {}
+    for name, column in observed.items():
+        known = np.isfinite(column)
+        if not MEASURES[name].is_sd and known.sum() >= _LEAST_WORDS:
+            ours = {other: it[known].mean(keepdims=True) for other, it in predicted.items()}
+            theirs = {
+                other: pd.Series(it[known]).agg(["mean"]).to_numpy()
+                for other, it in observed.items()
+            }
+            shifts[name] = (link(theirs, ours)[name] - link(ours)[name]).tolist()
+    return shifts
 
 
 def _at(values: Values, rows: np.ndarray) -> Values:
@@ -107,8 +134,8 @@ def _sd_lines(observed: Values, predicted: Values) -> dict[str, tuple[float, flo
     return lines
 
 
-def _margins(observed: Values, predicted: Values) -> dict[str, Margin]:
-    """The margin of each measure that has an interval, and enough labels here to set it."""
+def _margins(observed: Values, predicted: Values) -> Figures:
+    """The `Margin` of each measure that has an interval, and enough labels here to set it."""
     margins = {}
     for name, column in observed.items():
         known = np.isfinite(column)
@@ -119,5 +146,5 @@ def _margins(observed: Values, predicted: Values) -> dict[str, Margin]:
         power = np.polyfit(np.log(chances), np.log(np.abs(errors) + 0.01), 1)[0].clip(-1, 0)
         tails = np.quantile(errors / chances**power, [(1 - COVERAGE) / 2, (1 + COVERAGE) / 2])
         low, high = min(tails[0], 0), max(tails[1], 0)
-        margins[name] = Margin(*(round(float(value), 4) for value in (low, high, power)))
+        margins[name] = [round(float(value), 4) for value in (low, high, power)]
     return margins

@@ -85,29 +85,15 @@ def make_targets(
             words.loc[known, ["corpus", "group"]],
         )
         effect = shared[:, 0] if base else effect - np.average(effect, weights=weight)
-        wholes = np.nan_to_num(labels.get(measure.relative_to, np.ones(len(words))), nan=1)
         for number, members in enumerate(groups.values()):
             if len(own := members[known[members]]):
                 offset, slope = _fit_line(effect[own], (values - screen)[own], weight[own])
                 normalised[own, column] = ((values - screen)[own] - offset) / slope
-                offset += _to_mean(measure, values[own], offset + slope * effect[own], wholes[own])
                 lines[:, number, column] = offset, slope
         if name == "trt_ms":
             reliability = _reliability(normalised[:, column] - effect, weight, words.group)
     weights *= reliability[:, None]
     return Targets(measures, normalised, weights, _calibrations(data, measures, lines, base))
-
-
-def _to_mean(measure: Measure, values: np.ndarray, fitted: np.ndarray, wholes: np.ndarray) -> float:
-    """The shift that gives the fitted values the observed mean in the measure's own unit.
-
-    The mean of logs lies below the log of the mean, and the more so the fewer the readers.
-    """
-    observed, predicted = (
-        measure.link.forward(np.average(measure.link.inverse(linked), weights=wholes))
-        for linked in (values, fitted)
-    )
-    return float(observed - predicted)
 
 
 def _by_base(data: Dataset, base: Base) -> dict[str, np.ndarray]:

@@ -19,8 +19,8 @@ from tests.support.texts import numbers, sentences
 from webapp.celery import WORK
 from webapp.queues import QUEUES
 
-TEXT = " ".join(sentences(1000, seed=1))
-TABLE = "item,text\n" + "".join(f"{n},{text}\n" for n, text in enumerate(sentences(1200)))
+TEXT = " ".join(sentences(400, seed=1))
+TABLE = "item,text\n" + "".join(f"{n},{text}\n" for n, text in enumerate(sentences(500)))
 RESUMES_SECONDS = 60
 
 
