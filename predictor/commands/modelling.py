@@ -116,7 +116,8 @@ def aggregate(given: Namespace) -> None:
     with output(given.out, given.file) as out:
         report = read_report(given.file, chosen)
         read = (f"{role} = {' + '.join(names)}" for role, names in report.names.items())
-        print(f"Columns: {', '.join(read)}.", *report.notes, sep="\n", file=sys.stderr)
+        found = f"{report.rows.text.nunique():,} text(s), from the columns {', '.join(read)}."
+        print(found, *report.notes, sep="\n", file=sys.stderr)
         table = averaged(report.rows, corpus, given.language, given.readers, given.split)
         cells = table.astype(object).where(table.notna(), None)
         kinds: dict[str, type] = {

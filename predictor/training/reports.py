@@ -88,8 +88,11 @@ def _check(rows: pd.DataFrame, name: str) -> None:
         "a skip or a regression is neither 0 nor 1": (measured[["skip", "regression"]] > 1).any(
             axis=1
         ),
+        "there is a first fixation but no total time": (
+            (measured.ffd > 0) & measured.trt.isna() & ("trt" in rows)
+        ),
         "the first fixation is longer than the total time; are the columns swapped?": (
-            (measured.ffd > measured.trt.fillna(0) + 1) & ("trt" in rows)
+            measured.ffd > measured.trt + 1
         ),
         "the gaze duration is longer than the go-past time; are the columns swapped?": (
             (measured.gaze > measured.go_past + 1) & (measured.go_past > 0) & (measured.skip != 1)

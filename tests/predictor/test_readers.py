@@ -21,6 +21,7 @@ def test_a_group_is_slower_as_in_the_recordings_and_most_on_long_words(
         predict(paragraph(code), code, each_predictor, readers=group).to_frame()
         for group in (readers, None)
     )
+    theirs, natives = (it[it.ipa.notna()] for it in (theirs, natives))  # Without numbers.
     assert (theirs.readers[0], natives.readers[0]) == (readers, "native")
     assert theirs.trt_ms.mean() / natives.trt_ms.mean() == pytest.approx(pace, rel=0.12)
     assert np.corrcoef(theirs.trt_ms - natives.trt_ms, natives.length)[0, 1] > 0.3

@@ -32,6 +32,7 @@ def test_readers_who_skipped_count_only_towards_the_probability(command, write):
         ("a;1;1;NA;200;300", "line 7: this reader already has a row"),
         ("d;1;1;Haus;200;300", "line 7: another reader has a different word"),
         ("d;1;1;NA;300;200", "line 7: the first fixation is longer"),
+        ("d;1;1;NA;300;", "line 7: there is a first fixation but no total time"),
         ("d;1;1;NA;200 ms;300", "line 7: first is '200 ms'"),
     ],
 )
