@@ -80,15 +80,16 @@ def label_fault(shared: pd.DataFrame, sources: pd.DataFrame) -> pd.DataFrame:
     Longer words take longer. A corpus in which they do not has its labels on the wrong words.
     """
 
+    def by_source(words: pd.DataFrame) -> list[pd.Series]:
+        """With the language, since the task's GECO is Dutch and the one in milliseconds English."""
+        return [words.corpus.str.partition("-")[0].rename("corpus"), words.language]
+
     def length_r(words: pd.DataFrame, trt: str) -> pd.Series:
-        names = words.corpus.str.partition("-")[0]
-        return words.groupby(names)[trt].corr(words.word.str.len())
+        return words.groupby(by_source(words))[trt].corr(words.word.str.len())
 
     table = {
-        "rows": shared.groupby("corpus").size(),
+        "rows": shared.groupby(by_source(shared)).size(),
         "length_r": length_r(shared, "TRTAvg"),
         "length_r_in_source": length_r(sources, "trt_ms"),
     }
-    return (
-        pd.DataFrame(table).dropna(subset="rows").astype({"rows": int}).reset_index(names="corpus")
-    )
+    return pd.DataFrame(table).dropna(subset="rows").astype({"rows": int}).reset_index()
