@@ -286,10 +286,11 @@ class Model(ABC):
         scores: Values = defaultdict(lambda: np.empty(len(outputs)))
         for code in {sentence.language for sentence in sentences}:
             calibration = self.manifest.calibration(code, self.options.readers)
-            values = calibration.apply(by_name(self.manifest.measures, outputs[languages == code]))
+            rows = languages == code
+            values = calibration.apply(by_name(self.manifest.measures, outputs[rows]))
             values["expected_ms"] = values["trt_ms"] * values["fix_prob"]
             for name, column in (values | calibration.bounds(values)).items():
-                scores[name][languages == code] = column
+                scores[name][rows] = column
         decimals = {n: it.decimals for it in self.measures.values() for n in (it.name, *it.bounds)}
         return {name: scores[name].round(decimals.get(name, 1)).tolist() for name in scores}
 

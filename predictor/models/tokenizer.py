@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 from tokenizers import Tokenizer
 
+from predictor.runtime.chunks import by_size
 from predictor.runtime.supervision import checkpoint, interruptible
 from predictor.text.sentences import Sentence
 from predictor.text.spelling import unpointed
@@ -75,14 +76,7 @@ class WordTokenizer:
 
 def batches(windows: Sequence[Window], max_pieces: int) -> Iterator[Batch]:
     """Windows of like size together, within a budget of pieces that counts the padding."""
-    group: list[Window] = []
-    for window in sorted(windows, key=lambda window: window.size):
-        if group and (len(group) + 1) * window.size > max_pieces:
-            yield _padded(group)
-            group = []
-        group.append(window)
-    if group:
-        yield _padded(group)
+    return map(_padded, by_size(windows, lambda window: window.size, max_pieces))
 
 
 def in_word_order(parts: Sequence[Batch], outputs: np.ndarray) -> np.ndarray:

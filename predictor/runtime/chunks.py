@@ -23,6 +23,16 @@ def in_chunks(
         yield chunk
 
 
+def by_size(items: Iterable[Item], size: Callable[[Item], int], budget: int) -> list[list[Item]]:
+    """Batches of items of like size, each within a budget that counts padding to its largest."""
+    batches: list[list[Item]] = []
+    for item in sorted(items, key=size):
+        if not batches or (len(batches[-1]) + 1) * size(item) > budget:
+            batches.append([])
+        batches[-1].append(item)
+    return batches
+
+
 def ahead(items: Iterable[Item], by: int = 1) -> Iterator[Item]:
     """The same items, made `by` items before they are handed on. The first are made at once."""
     remaining = iter(items)

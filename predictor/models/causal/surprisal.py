@@ -11,6 +11,7 @@ from tokenizers import Tokenizer
 
 from predictor.features.providers import Predictability
 from predictor.languages import LANGUAGES
+from predictor.runtime.chunks import by_size
 from predictor.runtime.supervision import checkpoint, interruptible
 from predictor.runtime.threads import Pending, begin
 from predictor.text.sentences import Block, Sentence
@@ -73,7 +74,7 @@ class LanguageModel(ABC):
         ]
         for _, of_one_text in groupby(interruptible(wanted), lambda pair: id(pair[0].text)):
             windows += self._windows(list(of_one_text))
-        batches = self._batches(windows)
+        batches = by_size(windows, lambda window: len(window.tokens), self.batch_tokens)
         running = [begin(self._run_batch, batch) for batch in reversed(batches)]
         return lambda: self._by_word([part.result() for part in running], firsts[-1])
 
@@ -120,15 +121,6 @@ class LanguageModel(ABC):
         encoding = self._tokenizer.encode(before + text, add_special_tokens=False)
         ends = (end for _, end in encoding.offsets)
         return [token for token, end in zip(encoding.ids, ends, strict=True) if end > len(before)]
-
-    def _batches(self, windows: list[Window]) -> list[list[Window]]:
-        """Windows of like size together, within a budget of tokens that counts the padding."""
-        batches: list[list[Window]] = []
-        for window in sorted(windows, key=lambda window: len(window.tokens)):
-            if not batches or (len(batches[-1]) + 1) * len(window.tokens) > self.batch_tokens:
-                batches.append([])
-            batches[-1].append(window)
-        return batches
 
     def _run_batch(self, batch: list[Window]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The scored tokens' rows in the answer, their places in their texts, and their values."""
