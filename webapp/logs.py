@@ -27,8 +27,10 @@ class Discreet(logging.Formatter):
         """An error's place and type. Its message often quotes what it choked on."""
         lines: list[str] = []
         error = exc_info[1]
-        if isinstance(lost := error and (error.__cause__ or error.__context__), ConnectionError):
-            return f"{type(lost).__name__}: {lost}"  # A service is away, and nothing is broken.
+        for lost in (error and (error.__cause__ or error.__context__), error):
+            # A service is away, and nothing is broken. Redis's client has a class of its own.
+            if any(kind.__name__ == "ConnectionError" for kind in type(lost).__mro__):
+                return f"{type(lost).__name__}: {lost}"
         while error and len(lines) < 200:
             said = f": {error}" if isinstance(error, _ABOUT_THE_MACHINE) else ""
             stack = traceback.format_tb(error.__traceback__)

@@ -7,6 +7,7 @@ import sys
 from collections import Counter
 
 import pytest
+import redis
 from django.conf import settings
 from django.core.management import call_command
 from openapi_spec_validator import validate
@@ -62,6 +63,17 @@ def test_the_log_holds_no_text_link_or_code():
     logged = Discreet().format(logging.LogRecord("webapp", logging.ERROR, "", 0, *where))
     assert "KeyError" in logged
     assert not re.search("secret|private words", logged, re.IGNORECASE)
+
+
+@pytest.mark.parametrize("kind", [ConnectionResetError, redis.ConnectionError])
+@pytest.mark.parametrize("wrapped", [False, True])
+def test_a_lost_connection_is_logged_as_a_line_and_no_crash(kind, wrapped):
+    error = lost = kind("closed by the server")
+    if wrapped:
+        error = RuntimeError()
+        error.__cause__ = lost
+    logged = Discreet().formatException((type(error), error, None))
+    assert logged == f"{kind.__name__}: closed by the server"
 
 
 def test_every_setting_is_documented():
