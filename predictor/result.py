@@ -82,12 +82,6 @@ class Result:
         segments = self["segment"]
         return range(bisect_left(segments, first_segment), bisect_left(segments, stop))
 
-    def total(self, name: str, segments: range) -> float:
-        """A column's sum over the words of some segments."""
-        words = self.words_in(segments.start, segments.stop)
-        total: float = sum(self[name][words.start : words.stop])
-        return total
-
     def to_bytes(self, compression: int = 1) -> bytes:
         """The stored form: MessagePack, in zlib. Half a surrogate pair in a word is kept too."""
         return zlib.compress(msgpack.packb(vars(self), unicode_errors="surrogatepass"), compression)

@@ -4,15 +4,19 @@ import json
 import secrets
 import zlib
 from datetime import timedelta
-from typing import Any, Self
+from functools import cache
+from typing import Any, Self, TypeVar
 
 from django.db import models
 from django.utils import timezone
+from pydantic import TypeAdapter
 
 from predictor import LANGUAGES, Options
 
 WORKER_SILENCE = timedelta(seconds=20)
 """The silence after which a worker is taken for dead, and its steps are freed."""
+
+Stored = TypeVar("Stored")
 
 _SET_BY_THE_SITE = ("model", "exact", "lm")
 
@@ -27,6 +31,15 @@ def pack(value: object) -> bytes:
 
 def unpack(data: bytes | memoryview) -> Any:
     return json.loads(zlib.decompress(data))
+
+
+def rebuilt(kind: type[Stored], value: object) -> Stored:
+    """A dataclass from the JSON of its fields. One that was not stored gets its default."""
+    adapter: TypeAdapter[Stored] = _adapter(kind)  # type: ignore[arg-type]
+    return adapter.validate_python(value)
+
+
+_adapter = cache(TypeAdapter)
 
 
 def unpack_first(data: bytes | memoryview, count: int) -> list[Any]:
@@ -128,17 +141,22 @@ class Paste(models.Model):
 class Upload(models.Model):
     job = models.OneToOneField(Job, models.CASCADE, primary_key=True)
     name = models.TextField()
-    preview = models.BinaryField()
-    """The header and the first rows."""
-    roles = models.JSONField()
-    expected_names = models.BinaryField()
-    """The column names that helped to find the header, so that it is found again."""
+    choices = models.BinaryField(default=b"")
+    """What the user has said of the file."""
+    parse = models.BinaryField(default=b"")
+    """Its first rows, and the layout and reading that those choices gave."""
+    decisions = models.BinaryField(default=b"")
+    """How it was read, in words."""
+    text_version = models.CharField(max_length=32, blank=True)
+    """The `version` of the parts that are read: a workbook's sheet as CSV, or else the file's."""
 
 
 class FilePart(models.Model):
     """A part of an upload. It is in the database so that workers need no shared disk."""
 
     job = models.ForeignKey(Job, models.CASCADE, related_name="parts")
+    version = models.CharField(max_length=32, blank=True)
+    """Empty for the file as it was sent."""
     number = models.PositiveIntegerField()
     data = models.BinaryField()
 
@@ -160,7 +178,7 @@ class Step(models.Model):
     attempts = models.PositiveSmallIntegerField(default=0)
     done = models.BooleanField(default=False)
     data = models.BinaryField(default=b"")
-    """What to do. Once done: a `Result`, an explanation, a paste's words or a table's last rows."""
+    """What to do. Once done: a `Result`, an explanation, a paste's words or a table's survey."""
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["job", "kind", "number"], name="step_once")]

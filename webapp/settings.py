@@ -50,7 +50,9 @@ OWN_HOSTS = ("localhost", "127.0.0.1", "[::1]")
 ALLOWED_HOSTS = [*OWN_HOSTS, *env.hosts("DWELLMAP_ALLOWED_HOSTS")]
 # In JSON, one character may take twelve bytes.
 DATA_UPLOAD_MAX_MEMORY_SIZE = 12 * MAX_PASTE_CHARACTERS + 100_000
-DATA_UPLOAD_MAX_NUMBER_FIELDS = 2_100
+DATA_UPLOAD_MAX_NUMBER_FIELDS = (
+    3_600  # A role for each column of an upload, and what each is meant to change.
+)
 DATA_UPLOAD_MAX_NUMBER_FILES = 1
 FILE_UPLOAD_HANDLERS = ["webapp.views.receiving.UnnamedFileUploadHandler"]
 # `own_pages_only` stands in for CSRF tokens, which the API's callers do not have.

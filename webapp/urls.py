@@ -9,6 +9,7 @@ from webapp.views import (
     info_pages,
     paste_pages,
     rest_api,
+    result_pages,
     room_pages,
     script_api,
     upload_pages,
@@ -33,9 +34,9 @@ urlpatterns = [
     path("r/<slug:token>/delete", paste_pages.delete, name="delete"),
     path("r/<slug:token>/columns", upload_pages.columns, name="columns"),
     path("r/<slug:token>/cancel", upload_pages.cancel, name="cancel"),
-    path("r/<slug:token>/texts", upload_pages.texts),
-    path("r/<slug:token>/texts/<int:number>", upload_pages.text),
-    path("r/<slug:token>/insights", upload_pages.insights),
+    path("r/<slug:token>/texts", result_pages.texts),
+    path("r/<slug:token>/texts/<int:number>", result_pages.text),
+    path("r/<slug:token>/insights", result_pages.insights),
     *(path(name, require_safe(view)) for name, view in PROBES.items()),
 ]
 

@@ -10,8 +10,10 @@ from collections.abc import Callable, Iterator, Sequence
 
 from predictor.commands import modelling, score
 from predictor.commands.arguments import Commands
+from predictor.commands.table_options import option_for
 from predictor.errors import DwellmapError
 from predictor.release import __version__
+from predictor.tables.choices import UnclearError
 
 
 def run_command(arguments: Sequence[str] | None, add_own: Callable[[Commands], None]) -> int:
@@ -29,6 +31,10 @@ def run_command(arguments: Sequence[str] | None, add_own: Callable[[Commands], N
     except BrokenPipeError:  # As after `| head`. Python would fail again on its last flush.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
+    except UnclearError as error:
+        refusal = error.question.refusal(option_for(error.question.option))
+        print(f"dwellmap: {refusal}", file=sys.stderr)
+        return 1
     except (DwellmapError, OSError) as error:
         print(f"dwellmap: {error}", file=sys.stderr)
         return 1

@@ -14,10 +14,12 @@ from predictor.commands.arguments import (
     show,
 )
 from predictor.commands.output_files import output
+from predictor.commands.table_options import add_settings, option_for, tell
 from predictor.errors import InputError
 from predictor.languages import LANGUAGES
 from predictor.models.loading import load_model
 from predictor.options import NATIVE, PREDICTORS, READERS, SHIPPED, Options, held_predictors
+from predictor.tables.choices import Choices
 from predictor.training.report_columns import COLUMNS
 
 _FIGURE_TABLES = {
@@ -27,6 +29,8 @@ _FIGURE_TABLES = {
     "SDs across readers": "_rmse_ms$",
 }
 """The titles under which figures are printed, with a pattern for their names."""
+
+_REPORT_SETTINGS = ("sheet", "header_row", "encoding", "separator", "units")
 
 
 def add_commands(commands: Commands) -> None:
@@ -38,10 +42,9 @@ def add_commands(commands: Commands) -> None:
     parser.add_argument("--split", choices=("train", "dev", "test"), help="one split for all texts")
     parser.add_argument("--readers", choices=READERS, type=str.lower, default=NATIVE)
     columns = parser.add_argument_group("column names", "Any one of the measures is enough.")
-    for role, (meaning, names) in COLUMNS.items():
-        usual = " or ".join(names.split()[:2])
-        option = f"--{role.replace('_', '-')}"
-        columns.add_argument(option, metavar="NAME", help=f"{meaning} (default: {usual})")
+    for name, column in COLUMNS.items():
+        columns.add_argument(option_for(name), metavar="NAME", help=column.meaning)
+    add_settings(parser, _REPORT_SETTINGS)
 
     parser = _with_data(add_command(commands, train), "a training table, or a folder of them")
     parser.add_argument(
@@ -112,12 +115,11 @@ def aggregate(given: Namespace) -> None:
     from predictor.training.reports import read_report
 
     chosen = {role: name for role in COLUMNS if (name := getattr(given, role))}
+    choices = Choices(**{name: getattr(given, name) for name in _REPORT_SETTINGS})
     corpus = given.corpus or given.file.stem
     with output(given.out, given.file) as out:
-        report = read_report(given.file, chosen)
-        read = (f"{role} = {' + '.join(names)}" for role, names in report.names.items())
-        found = f"{report.rows.text.nunique():,} text(s), from the columns {', '.join(read)}."
-        print(found, *report.notes, sep="\n", file=sys.stderr)
+        report = read_report(given.file, chosen, choices)
+        tell(report.decisions)
         table = averaged(report.rows, corpus, given.language, given.readers, given.split)
         cells = table.astype(object).where(table.notna(), None)
         kinds: dict[str, type] = {

@@ -15,25 +15,32 @@ from predictor.commands.arguments import (
     add_output_option,
 )
 from predictor.commands.output_files import File, output, same_file
+from predictor.commands.table_options import add_settings, intention, option_for, tell
 from predictor.errors import InputError
 from predictor.models.loading import load_model
 from predictor.options import NATIVE, PREDICTORS, READERS, Options
 from predictor.runtime.chunks import ahead
+from predictor.tables.choices import SETTINGS, Choices, Decision
+from predictor.tables.columns.roles import IGNORED, ROLES
+from predictor.tables.columns.understanding import understand
+from predictor.tables.corpus import Corpus
+from predictor.tables.files.reading import open_table
 from predictor.tables.insights import TABLES, Insights, as_table
 from predictor.tables.limits import DEFAULT_LIMITS, Limits
 from predictor.tables.output import Output
-from predictor.tables.passages import Corpus
 from predictor.tables.process_pool import process_pool, useful_processes
-from predictor.tables.reading import open_table
-from predictor.tables.roles import IGNORED, ROLES, chosen_names, guess_roles
 from predictor.tables.table import Records
 from predictor.tables.table_scoring import score_corpus, score_passages
 from predictor.tables.writing import FORMATS, PLAIN_CSV, Format
 
+_BLOCKS_IN_HAND = 4
+
 
 def add_commands(commands: Commands) -> None:
     parser = add_command(commands, score)
-    parser.add_argument("file", type=Path, help="CSV, TSV, XLSX or plain text; - reads a pipe")
+    parser.add_argument(
+        "file", type=Path, help="CSV, TSV, a workbook or plain text; - reads a pipe"
+    )
     add_output_option(parser)
     parser.add_argument("--format", choices=FORMATS, help="default: by the ending of --out, or csv")
     parser.add_argument(
@@ -63,14 +70,21 @@ def add_commands(commands: Commands) -> None:
         metavar="N",
         help="default: by the table's size, the cores and the memory",
     )
-    parser.add_argument("--sheet", help="the sheet of a workbook that has several")
+    parser.add_argument(
+        "--intended",
+        action="append",
+        type=intention,
+        metavar="FACTOR=WHAT",
+        help="what a factor is meant to change, such as noun=frequency,length",
+    )
     parser.add_argument("--insights", type=Path, metavar="DIR", help="write summary tables here")
     parser.add_argument("--max-mb", type=int, default=DEFAULT_LIMITS.megabytes, metavar="N")
     parser.add_argument("--max-words", type=int, default=DEFAULT_LIMITS.words, metavar="N")
-    columns = parser.add_argument_group("column roles", "These replace the guesses from the names.")
+    add_settings(parser, SETTINGS)
+    columns = parser.add_argument_group("column roles", "These replace the guesses.")
     meanings = {name: role.meaning for name, role in ROLES.items()} | {IGNORED: "only passed on"}
     for name, meaning in meanings.items():
-        option = "--ignore-column" if name == IGNORED else f"--{name}-column"
+        option = option_for(f"columns.{name}")
         columns.add_argument(
             option, action="append", dest=f"{name}_column", metavar="NAME", help=meaning
         )
@@ -79,7 +93,14 @@ def add_commands(commands: Commands) -> None:
 def score(given: Namespace) -> None:
     """Add predicted reading times to a table or a text file."""
     named = {role: getattr(given, f"{role}_column") for role in (*ROLES, IGNORED)}
-    choices = {role: names for role, names in named.items() if names}
+    intended: dict[str, list[str]] = {}
+    for factor, changes in given.intended or ():
+        intended.setdefault(factor, []).append(changes)
+    choices = Choices(
+        {role: names for role, names in named.items() if names},
+        intended=intended,
+        **{name: getattr(given, name) for name in SETTINGS},
+    )
     options = Options(
         given.language or "",
         given.predictor or "",
@@ -96,26 +117,36 @@ def score(given: Namespace) -> None:
 
     with (
         output(given.out, source) as out,
-        open_table(source, chosen_names(choices), given.sheet, limits) as table,
+        open_table(source, choices, limits) as table,
     ):
-        corpus = Corpus(table, guess_roles(table, choices), options, limits)
+        corpus = Corpus(table, understand(table, choices), options, limits)
+        tell(corpus.decisions)
         model = load_model(options)
         layout = Output(corpus, model.fields, model.version)
-        insights = Insights(corpus, only_problems=not given.insights)
-        processes = given.processes or useful_processes(corpus.words, model)
+        insights = Insights(corpus, only_verdicts=not given.insights)
+        processes = given.processes or useful_processes(corpus.survey.words, model)
         with (
             process_pool(processes, model)
             if processes > 1
             else nullcontext(partial(score_passages, model)) as scorer,
-            tqdm(total=corpus.words, unit=" words", delay=1, disable=None, leave=False) as bar,
+            tqdm(
+                total=corpus.survey.words, unit=" words", delay=1, disable=None, leave=False
+            ) as bar,
         ):
             scored = insights.watch(score_corpus(scorer, corpus, bar.update, 2 * processes - 1))
-            # With the first block in hand, a table that is refused at once writes nothing.
-            form.write(layout.columns, layout.rows(ahead(scored)), out)
+            # With the first blocks in hand, a table that is refused at once writes nothing.
+            rows = layout.rows(ahead(scored, _BLOCKS_IN_HAND))
+            form.write(layout.columns, rows, out, corpus.decisions)
 
     tables = insights.tables()
+    tell(Decision(**row) for row in tables["reading"][len(corpus.decisions) :])
     for problem in tables.get("problems", []):
         print(f"{problem['rows']:,} row(s): {problem['reason']}", file=sys.stderr)
+    print(*(check["message"] for check in tables["checks"]), sep="\n", file=sys.stderr)
+    if "confounds" in tables and not given.insights:
+        print(
+            "--insights DIR writes the flags, and --intended says what is meant.", file=sys.stderr
+        )
     if given.insights:
         _write_insights(given.insights, tables, source)
 
@@ -141,7 +172,7 @@ def _write_insights(folder: Path, tables: dict[str, Records], source: File) -> N
         elif path.is_file():
             # An earlier run's table would pass for this run's. Anyone else's file stays.
             with path.open("rb") as file:
-                is_ours = file.readline(1000) == f"{header}\r\n".encode("utf-8-sig")
+                is_ours = file.readline(1000).startswith(header.encode("utf-8-sig"))
             if is_ours:
                 path.unlink()
 

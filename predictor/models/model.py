@@ -144,7 +144,7 @@ class Model(ABC):
         for number, text in enumerate(texts):
             try:
                 inputs.append(Input.of(text, code))
-                model._check_readers(inputs[-1].prepared.sentences)
+                model.check_readers(inputs[-1].prepared.sentences)
             except (InputError, TypeError) as error:
                 raise type(error)(f"The text at index {number}: {error}") from None
         chunks = in_chunks(inputs, lambda one: len(one.scored), *[10 * _WORDS_AT_ONCE] * 2)
@@ -206,7 +206,7 @@ class Model(ABC):
     def begin(self, texts: Sequence[Sequence[Sentence]]) -> Pending[list[Columns]]:
         """`score` for several texts in shared batches. It returns once inference has started."""
         sentences = [sentence for text in texts for sentence in text]
-        self._check_readers(sentences)
+        self.check_readers(sentences)
         begun = ahead(map(self._begin_part, _parts(sentences)))
 
         def by_text() -> list[Columns]:
@@ -230,7 +230,8 @@ class Model(ABC):
     def _begin_trees(self, features: np.ndarray) -> Pending[np.ndarray]:
         """Normalised predictions from the features alone, on which explanations rest."""
 
-    def _check_readers(self, sentences: Sequence[Sentence]) -> None:
+    def check_readers(self, sentences: Sequence[Sentence]) -> None:
+        """Raise InputError unless the model has the chosen readers in the sentences' languages."""
         for code in dict.fromkeys(sentence.language for sentence in sentences):
             self.manifest.check_readers(self.options.readers, code)
 

@@ -11,7 +11,7 @@ _NUMBER = regex.compile(r"[-+]?(?:\d++(?:[.,]\d*+)?|[.,]\d++)(?:[eE][-+]?\d{1,2}
 _GROUPED = regex.compile(
     r"[-+]?\d{1,3}(?P<mark>[,. '])\d{3}(?:(?P=mark)\d{3})*(?:(?!(?P=mark))[.,]\d+)?", regex.ASCII
 )
-_EITHER = regex.compile(r"[1-9][.,]\d{3}")
+_ENDS_SENTENCE = regex.compile(r"\p{Sentence_Terminal}[\p{Pe}\p{Pf}\p{Pi}\"'|\s]*$", regex.REVERSE)
 _MISSING = {"", ".", "-", "na", "n/a", "#n/a", "nan", "null"}
 # A lone sign, a dash of hyphens, or a word such as "-like," in mid-sentence is no formula.
 _FORMULA = regex.compile(r"\s*+(?!-+\s*$|-\p{L}+,$)[=+\-@]\s*+\S")
@@ -42,9 +42,8 @@ def is_missing(cell: str) -> bool:
     return cell.strip().lower() in _MISSING
 
 
-def may_be_thousands(cell: str) -> bool:
-    """Whether a cell is like 1,234 or 1.234: over a thousand in one country, and not in another."""
-    return bool(_EITHER.fullmatch(cell.strip()))
+def ends_sentence(cell: str) -> bool:
+    return bool(_ENDS_SENTENCE.search(cell[-60:]))
 
 
 def plain_id(cell: str) -> str:

@@ -1,6 +1,6 @@
 """Pandas and polars frames as tables, and back again with their predictions."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any
 
@@ -9,35 +9,34 @@ import numpy as np
 from predictor.models.model import Model
 from predictor.options import Options
 from predictor.tables.cells import as_cell
+from predictor.tables.choices import Choices
+from predictor.tables.columns.roles import IGNORED
+from predictor.tables.columns.sample import sample_size
+from predictor.tables.columns.understanding import understand
+from predictor.tables.corpus import Corpus
 from predictor.tables.insights import Insights, as_table
 from predictor.tables.output import Output
-from predictor.tables.passages import Corpus
-from predictor.tables.roles import IGNORED, ColumnRoles, guess_roles
-from predictor.tables.table import ColumnTypes, Row, Table, WordList
+from predictor.tables.table import ColumnTypes, Table, WordList
 from predictor.tables.table_scoring import score_corpus, score_passages
 
-_NAME = "the frame"
 
-
-def frame_corpus(frame: Any, columns: ColumnRoles | None, options: Options) -> Corpus:
-    """The frame as a corpus. A column of lists holds a text in each cell, whatever its name."""
+def frame_corpus(frame: Any, choices: Choices, options: Options) -> Corpus:
+    """The frame as a corpus. Only the columns that have a role are turned into text whole."""
     import narwhals as nw
 
     given = nw.from_native(frame, eager_only=True)
     header = [str(name) for name in given.columns]
-    roles = guess_roles(Table(_NAME, header), columns)
+
+    def table(cells: list[list[str]]) -> Table:
+        return Table("the frame", header, lambda: enumerate(map(list, zip(*cells, strict=True)), 1))
+
+    top = given.head(sample_size(len(header)))
+    reading = understand(table(list(map(_cells, top.iter_columns()))), choices)
     cells = [
         [""] * len(given) if role == IGNORED else _cells(column)
-        for role, column in zip(roles, given.iter_columns(), strict=True)
+        for role, column in zip(reading.roles, given.iter_columns(), strict=True)
     ]
-    for number, role in enumerate(roles):
-        if role == "word" and any(isinstance(cell, WordList) for cell in cells[number]):
-            roles[number] = "text"
-
-    def rows() -> Iterator[Row]:
-        return enumerate(map(list, zip(*cells, strict=True)), 1)
-
-    return Corpus(Table(_NAME, header, rows), roles, options)
+    return Corpus(table(cells), reading, options)
 
 
 def scored_frame(
@@ -55,13 +54,14 @@ def scored_frame(
             for (name, kind), values in zip(columns.items(), zip(*rows, strict=True), strict=True)
         ]
 
-    output, insights = Output(corpus, model.fields, model.version), Insights(corpus)
+    output = Output(corpus, model.fields, model.version)
+    insights = Insights(corpus, only_verdicts=not summarise)
     scored = score_corpus(partial(score_passages, model), corpus)
     sources, added = [], []
-    for block, results in insights.watch(scored) if summarise else scored:
+    for block, results in insights.watch(scored):
         for entry in block.entries:
             for row in output.added(entry, results):
-                sources.append(entry.index)
+                sources.append(entry.line - 1)
                 added.append(tuple(row))  # The collector stops looking at a tuple of numbers.
 
     ours = dict(list(output.columns.items())[len(given.columns) :])

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from predictor.errors import InputError
 
 MAX_CELL_CHARACTERS = 1_000_000
+TOO_LONG = f"a text is over the limit of {MAX_CELL_CHARACTERS:,} characters."
 MAX_COLUMNS = 2_000
 MAX_TEXT_ROWS = 100_000
 MAX_REPEATED_CHARACTERS = 2_000
@@ -18,7 +19,7 @@ Each word's row of output repeats the user's cells. Their characters, with CELL_
 cell, may come to WEIGHT_A_WORD for each word of the limit.
 """
 UNPACKED_TIMES = 5
-"""The multiple of the size limit that an XLSX file may unpack to."""
+"""The multiple of the size limit that a workbook may unpack to."""
 
 
 @dataclass(frozen=True)

@@ -1,17 +1,20 @@
 """Joins a table's rows with their results: the user's cells first, then ours."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import repeat
 from typing import Any
 
+from predictor.measures import MEASURES
 from predictor.options import NATIVE
 from predictor.result import COVARIATES, Result
-from predictor.tables.cells import is_missing, may_be_thousands, parse_number, short_label
+from predictor.tables.corpus import Corpus
 from predictor.tables.limits import MAX_REPEATED_CHARACTERS
-from predictor.tables.passages import Corpus, Entry
+from predictor.tables.observations import Observations, area_value
+from predictor.tables.passages import Entry
+from predictor.tables.regions import Marking, marks_critical, named_segments
 from predictor.tables.table import ColumnTypes
-from predictor.tables.table_scoring import ScoredBlock
+from predictor.tables.table_scoring import EMPTY, ScoredBlock
 
+_NO_WORD = "There is no word here."
 _WORD: ColumnTypes = {"word": str, "word_number": int}
 _ABOUT: ColumnTypes = {"pred_language": str, "pred_model": str, "pred_note": str}
 
@@ -40,35 +43,8 @@ def word_table(
     return _WORD | _field_columns(fields) | _ABOUT | dict.fromkeys(_readers(readers), str), rows
 
 
-def observed_ms(corpus: Corpus, entry: Entry) -> float | None:
-    """A row's observed time, or None for a skipped word, which eye trackers write as zero."""
-    cell = corpus.label(entry, "observed")
-    value = None if may_be_thousands(cell) else parse_number(cell)
-    return value if value and value > 0 else None
-
-
-def observed_problem(corpus: Corpus, entry: Entry) -> str | None:
-    cell = corpus.label(entry, "observed")
-    if is_missing(cell) or observed_ms(corpus, entry) or parse_number(cell) == 0:
-        return None
-    return "The observed time is not clearly a time, and is not compared. Write it like 1234.5."
-
-
-def predicted_ms(corpus: Corpus, entry: Entry, result: Result) -> float | None:
-    """What a row's observed time is set against: its word's TRT, or its words' expected time."""
-    return result.total("trt_ms" if corpus.by_word else "expected_ms", entry.segments) or None
-
-
-def named_segments(corpus: Corpus, entry: Entry) -> Iterable[tuple[int, str]]:
-    """Each of a row's segments with the name of its region, which is empty if there are none."""
-    names: Iterable[str] = repeat("")
-    if corpus.columns["region"]:
-        names = repeat(corpus.label(entry, "region"))
-    elif len(corpus.columns["text"]) > 1:
-        names = (short_label(corpus.table.header[n]) for n in corpus.columns["text"])
-    elif entry.passage and not corpus.by_word and len(entry.passage.segments) > 1:
-        names = (str(segment + 1) for segment in entry.segments)
-    return zip(entry.segments, names, strict=False)
+def _residual_column(measure: str) -> str:
+    return "residual_ms" if measure == "trt_ms" else f"residual_{measure}"
 
 
 class Output:
@@ -78,11 +54,17 @@ class Output:
         self._corpus, self._fields, self._model = corpus, fields, model_version
         self._blank = [None] * len(fields)
         self._last = list(_readers(corpus.readers).values())
-        self._residuals = bool(corpus.columns["observed"])
-        added = {
+        self._observations = Observations(corpus)
+        self._is_marked = marks_critical(corpus) and not corpus.are_parts
+        self._is_wide = bool(corpus.columns["condition_text"])
+        is_workbook = any(it.option == "sheet" for it in corpus.table.decisions)
+        self._no_word = f"{_NO_WORD} {EMPTY}" if is_workbook else _NO_WORD
+        added: ColumnTypes = {
+            **({"word_condition": str} if self._is_wide else {}),
             **({} if corpus.by_word else _WORD | {"word_region": str}),
+            **({"word_critical": int} if self._is_marked else {}),
             **_field_columns(fields),
-            **({"residual_ms": float} if self._residuals else {}),
+            **dict.fromkeys(map(_residual_column, self._observations.measures), float),
             **_ABOUT,
             **dict.fromkeys(_readers(corpus.readers), str),
         }
@@ -109,26 +91,73 @@ class Output:
         """Our cells for each output row of an entry. There is always at least one."""
         passage = entry.passage
         result = Result(problem=entry.problem) if passage is None else results[passage.digest]
-        residual, note = [], None
-        if self._residuals:
-            note = observed_problem(self._corpus, entry)
-            observed = observed_ms(self._corpus, entry)
-            predicted = predicted_ms(self._corpus, entry, result)
-            residual = [round(observed - predicted, 1) if observed and predicted else None]
-        blank = [*self._blank, *residual, result.language or None, self._model]
-        hidden = 3 if self._corpus.by_word else 0  # A word's row needs no word, number or region.
+        residuals, note = self._residuals(entry, result)
+        first = [entry.condition] * self._is_wide
+        blank = [*self._blank, *residuals, result.language or None, self._model]
+        unmarked = [None] * self._is_marked
         if result.problem:
-            yield [None, None, None, *blank, result.problem, *self._last][hidden:]
+            place: list[Any] = [] if self._corpus.by_word else [None, None, None]
+            yield [*first, *place, *unmarked, *blank, result.problem, *self._last]
             return
-        segments = [(entry.segments.start, "")] if hidden else named_segments(self._corpus, entry)
         texts, scores = result["text"], [result.columns[name] for name in self._fields]
         languages = result.columns.get("language")
-        for segment, name in segments:
-            region = name or None
+        critical, around, doubt = self._critical(entry, result)
+        last = [self._model, entry.note or doubt or note or None, *self._last]
+        if self._corpus.by_word:
+            words = result.words_in(entry.segments.start, entry.segments.stop)
+            if len(words) == 1:
+                values = [column[words[0]] for column in scores]
+            elif words:
+                values = [area_value(name, result, words) for name in self._fields]
+            else:
+                yield [*blank, self._no_word, *self._last]
+                return
+            yield [
+                *values,
+                *residuals,
+                languages[words[0]] if languages else result.language,
+                *last,
+            ]
+            return
+        for segment, name in named_segments(self._corpus, entry):
             words = result.words_in(segment, segment + 1)
             for n in words:
+                place = [texts[n], n + 1, name or around.get(n)]
+                place += [int(n in critical)] * self._is_marked
                 values = [column[n] for column in scores]
-                about = languages[n] if languages else result.language, self._model, note
-                yield [texts[n], n + 1, region, *values, *residual, *about, *self._last][hidden:]
+                language = languages[n] if languages else result.language
+                yield [*first, *place, *values, *residuals, language, *last]
             if not words:
-                yield [None, None, region, *blank, "There is no word here.", *self._last][hidden:]
+                yield [
+                    *first,
+                    None,
+                    None,
+                    name or None,
+                    *unmarked,
+                    *blank,
+                    self._no_word,
+                    *self._last,
+                ]
+
+    def _critical(self, entry: Entry, result: Result) -> tuple[set[int], dict[int, str], str]:
+        """A text's critical words, each word's region around them, and why there are none."""
+        if not self._is_marked:
+            return set(), {}, ""
+        marking = Marking().add(self._corpus, entry)
+        words, doubt = marking.critical_words(result)
+        regions = marking.regions(result, words) if words else []
+        return set(words), {n: name for name, its in regions for n in its}, doubt
+
+    def _residuals(self, entry: Entry, result: Result) -> tuple[list[float | None], str]:
+        if not (measures := self._observations.measures):
+            return [], ""
+        observed, note = self._observations.observed(entry)
+        words = self._observations.words(entry, result)
+        residuals: list[float | None] = []
+        for name in measures:
+            predicted = (
+                self._observations.predicted(name, result, words) if name in observed else None
+            )
+            decimals = MEASURES[name].decimals
+            residuals.append(round(observed[name] - predicted, decimals) if predicted else None)
+        return residuals, note

@@ -1,11 +1,13 @@
 """A table as the rest of the library sees it: a header, and rows of strings."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
 from predictor.errors import InputError
 from predictor.tables.cells import name_key
+from predictor.tables.choices import Decision
 
 Row = tuple[int, list[str]]
 """The line on which a row starts, and a cell for each column."""
@@ -35,6 +37,10 @@ class Table:
     header: list[str]
     rows: Callable[[], Iterator[Row]] = field(default=lambda: iter(()))
     """A function that gives the rows from the start, without the empty ones."""
+    decisions: list[Decision] = field(default_factory=list)
+    """How its file was read."""
+    passed_over: Counter[str] = field(default_factory=Counter)
+    """The kinds of line that the latest reading of `rows` has left out."""
 
     def column(self, name: str) -> int:
         """The column with this name, in any letter case unless that leaves two."""

@@ -7,24 +7,29 @@ from contextlib import closing
 from itertools import accumulate
 
 from predictor.errors import InputError
+from predictor.languages import LANGUAGES
 from predictor.models.model import Model
 from predictor.result import Result
 from predictor.runtime.chunks import ahead, in_chunks
 from predictor.runtime.supervision import interruptible
 from predictor.runtime.threads import Pending
-from predictor.tables.passages import Block, Corpus, Passage
+from predictor.tables.corpus import Corpus
+from predictor.tables.passages import Block, Passage
 from predictor.tables.table import WordList
 from predictor.text.prepare import Text, prepare_text, prepare_words
 from predictor.text.sentences import Sentence
+from predictor.text.words import find_words
 
 ScoredBlock = tuple[Block, Mapping[str, Result]]
 """A block, and a result for the digest of each of its passages."""
 
 Scorer = Callable[[Sequence[Passage]], Pending[list[Result]]]
 
+EMPTY = "The cell is empty. If it holds a formula, that was saved without its value."
+
 
 def score_passages(model: Model, passages: Sequence[Passage]) -> Pending[list[Result]]:
-    prepared = [_prepare(passage) for passage in interruptible(passages)]
+    prepared = [_prepare(passage, model) for passage in interruptible(passages)]
     scores = model.begin([sentences for _, sentences in prepared])
 
     def results() -> list[Result]:
@@ -36,11 +41,14 @@ def score_passages(model: Model, passages: Sequence[Passage]) -> Pending[list[Re
     return results
 
 
-def _prepare(passage: Passage) -> tuple[Result, list[Sentence]]:
+def _prepare(passage: Passage, model: Model) -> tuple[Result, list[Sentence]]:
     """A result that has its words but no scores yet, and the sentences to score."""
+    if not any(passage.segments):
+        return Result(problem=EMPTY), []
     is_split = passage.segmented or any(isinstance(s, WordList) for s in passage.segments)
     try:
         text, words, segments = (_from_words if is_split else _from_regions)(passage)
+        model.check_readers(text.sentences)
     except InputError as error:
         return Result(problem=str(error)), []
     return Result(text.language.code, {"text": words, "segment": segments}), text.sentences
@@ -49,22 +57,28 @@ def _prepare(passage: Passage) -> tuple[Result, list[Sentence]]:
 def _from_words(passage: Passage) -> tuple[Text, list[str], list[int]]:
     """A passage that the user has split, with each word's spelling and segment."""
     given = passage.segments
+    if not passage.segmented and any(it and not isinstance(it, WordList) for it in given):
+        raise InputError("Give every region of a text as a list of words, or none.")
     owners: Sequence[int] = range(len(given))
-    if not passage.segmented:
-        if any(region and not isinstance(region, WordList) for region in given):
-            raise InputError("Give every region of a text as a list of words, or none.")
-        lists = [region.words if isinstance(region, WordList) else () for region in given]
+    if not passage.segmented or " " in "".join(given):
+        lists = [it.words if isinstance(it, WordList) else _area_words(it) for it in given]
         owners = [number for number, words in enumerate(lists) for _ in words]
         given = [word for words in lists for word in words]
-    text = prepare_words(given, passage.language)
+    text = prepare_words(given, passage.language, passage.usual)
     return text, [given[n] for n, _ in text.spans], [owners[n] for n, _ in text.spans]
+
+
+def _area_words(area: str) -> Sequence[str]:
+    """The words that spaces part in an interest area. `12 %` is one word."""
+    found = find_words(area, LANGUAGES["en"]) if " " in area else ()
+    return [area[word.start : word.end] for word in found] if len(found) > 1 else [area]
 
 
 def _from_regions(passage: Passage) -> tuple[Text, list[str], list[int]]:
     """A passage of running text, with each word's spelling and the segment that it starts in."""
     # A tab parts regions as a space would, but neither segments Chinese nor groups a number.
     whole = "".join(f"{region}\t" for region in passage.segments if region)
-    text = prepare_text(whole, passage.language)
+    text = prepare_text(whole, passage.language, passage.usual)
     ends = list(accumulate(len(region) + bool(region) for region in passage.segments))
     words = [whole[start:end].replace("\t", " ") for start, end in text.spans]
     return text, words, [bisect_right(ends, start) for start, _ in text.spans]

@@ -7,12 +7,13 @@ are written here as they come, and it supplies the rest of the workbook.
 import io
 import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from html import escape
 from itertools import chain
 
 from predictor.tables.batches import Rows, Sink, batches, by_column
 from predictor.tables.cells import parse_number
+from predictor.tables.choices import Decision
 from predictor.tables.table import ColumnTypes
 
 SHEET_ROWS = 1_048_575
@@ -33,7 +34,7 @@ _NOT_XML = r"\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff"
 _UNSAFE = re.compile(rf"[{_NOT_XML}]|_(?=x[0-9A-Fa-f]{{4}}[_{_NOT_XML}])")
 
 
-def xlsx_parts(columns: ColumnTypes, rows: Rows) -> Iterator[bytes]:
+def xlsx_parts(columns: ColumnTypes, rows: Rows, reading: Sequence[Decision]) -> Iterator[bytes]:
     from xlsxwriter import Workbook
     from xlsxwriter.utility import xl_col_to_name
 
@@ -57,6 +58,12 @@ def xlsx_parts(columns: ColumnTypes, rows: Rows) -> Iterator[bytes]:
                     if part := sink.take():
                         yield part
                 sheet.write(_TAIL)
+        if reading:
+            about = book.add_worksheet("How it was read")
+            about.set_column(0, 0, 14)
+            for line, decision in enumerate(reading):
+                about.write_string(line, 0, decision.about)
+                about.write_string(line, 1, decision.decided)
         book.close()
         with zipfile.ZipFile(skeleton) as rest:
             for name in sorted({*rest.namelist()} - {*archive.namelist()}):

@@ -45,6 +45,8 @@ _PRIORS = {"en": 1.5, "ms": -2.0}
 """Head starts in log10 units: a shared word is most likely English, and seldom Malay."""
 _CLEAR_LEAD = 3.0
 """The lead in summed Zipf with which the words outside quotation marks overrule the rest."""
+_LEAD, _LEAD_A_WORD = 4.0, 0.5
+"""The lead in summed Zipf that a language needs over the usual one: in all, and a word."""
 
 
 def sample_of(text: str) -> str:
@@ -104,6 +106,11 @@ def fit(words: list[str], code: str) -> float:
     if code in LANGUAGES:  # Its estimates know some words, but not which ones it lacks.
         return float(np.maximum(frequency_list(code).listed(words), _NO_LIST).sum())
     return _NO_LIST * len(words)
+
+
+def is_clearly(words: list[str], code: str, usual: str) -> bool:
+    """Whether some words fit a language so much better that they are not in the usual one."""
+    return fit(words, code) - fit(words, usual) >= max(_LEAD, _LEAD_A_WORD * len(words))
 
 
 def _likeliest(sample: str) -> str:

@@ -16,6 +16,7 @@ from predictor.text.detect import (
     UNCLEAR,
     fit,
     guess_language,
+    is_clearly,
     sample_of,
     supported,
     unquoted,
@@ -24,12 +25,11 @@ from predictor.text.detect import (
 from predictor.text.hidden import FOOTNOTE
 from predictor.text.lines import BLANK_LINE, FULL_STOP, LINE
 from predictor.text.scripts import main_script, only_script, script_shares
+from predictor.text.usual_languages import Usual, among_usual
 
 _OWN_SHARE = 0.3
 """The share of a paragraph's words from which it counts as written in a language's script."""
 _FEWEST_WORDS = 3
-_LEAD, _LEAD_A_WORD = 4.0, 0.5
-"""The lead in summed Zipf that another language needs to take a paragraph: in all, and a word."""
 _PHRASE_WORDS = 8
 """The length up to which a paragraph in a language that is not on offer counts as a quotation."""
 _OPENING_CHARACTERS = 600
@@ -81,10 +81,13 @@ class _Paragraph:
         return max(self.shares.get(script, 0), with_quotations.get(script, 0)) >= _OWN_SHARE
 
 
-def find_languages(text: str, named: Language | None) -> tuple[Language, list[Stretch]]:
+def find_languages(
+    text: str, named: Language | None, usual: Usual | None = None
+) -> tuple[Language, list[Stretch]]:
     """A text's main language, and its stretches, which cover it.
 
-    A named language is the main one, and holds for every paragraph in its script.
+    A named language is the main one, and holds for every paragraph in its script. The `usual`
+    languages, of the table that the text is in, hold unless it is clearly in another.
     """
     paragraphs = list(_paragraphs(text))
     by_script: dict[str, list[_Paragraph]] = {}
@@ -95,8 +98,10 @@ def find_languages(text: str, named: Language | None) -> tuple[Language, list[St
             by_script.setdefault(next(iter(paragraph.shares)), []).append(paragraph)
     if named and by_script and not any(paragraph.code for paragraph in paragraphs):
         raise _wrong_script(named, guess_language(sample_of(text)))
-    for alike in by_script.values():
+    for script, alike in by_script.items():
         _guess_each(alike)
+        if usual and script in usual:
+            _prefer(usual[script], alike)
 
     sizes: Counter[str] = Counter()
     for paragraph in paragraphs:
@@ -151,11 +156,18 @@ def _guess_each(paragraphs: Sequence[_Paragraph]) -> None:
         previous = paragraph.code if paragraph.code in LANGUAGES else previous
 
 
+def _prefer(usual: Sequence[str], paragraphs: Sequence[_Paragraph]) -> None:
+    for code in {paragraph.code for paragraph in paragraphs} - set(usual):
+        alike = [paragraph for paragraph in paragraphs if paragraph.code == code]
+        chosen = among_usual(" ".join(it.sample for it in alike[:20]), code, usual)
+        for paragraph in alike:
+            paragraph.code = chosen
+
+
 def _is_clearly(paragraph: _Paragraph, code: str, usual: str) -> bool:
     if code not in LANGUAGES and paragraph.words <= _PHRASE_WORDS:
         return False
-    words = paragraph.vocabulary
-    return fit(words, code) - fit(words, usual) >= max(_LEAD, _LEAD_A_WORD * len(words))
+    return is_clearly(paragraph.vocabulary, code, usual)
 
 
 def _stretches(paragraphs: Sequence[_Paragraph], main: Language, length: int) -> list[Stretch]:

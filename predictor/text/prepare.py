@@ -8,6 +8,7 @@ from predictor.languages import Language, get_language
 from predictor.text.paragraphs import find_languages
 from predictor.text.sentences import Sentence, into_sentences
 from predictor.text.spelling import normal_form
+from predictor.text.usual_languages import Usual
 from predictor.text.words import find_words
 
 
@@ -20,9 +21,9 @@ class Text:
     sentences: list[Sentence]
 
 
-def prepare_text(text: str, language: str | None = None) -> Text:
+def prepare_text(text: str, language: str | None = None, usual: Usual | None = None) -> Text:
     _require_words(not text.isspace() and bool(text))
-    main, stretches = find_languages(text, get_language(language) if language else None)
+    main, stretches = find_languages(text, get_language(language) if language else None, usual)
     spans: list[tuple[int, int]] = []
     blocks: list[tuple[str, list[str]]] = []
     for start, end, its_language in stretches:
@@ -37,10 +38,12 @@ def prepare_text(text: str, language: str | None = None) -> Text:
     return Text(main, spans, into_sentences(blocks))
 
 
-def prepare_words(words: Sequence[str], language: str | None = None) -> Text:
+def prepare_words(
+    words: Sequence[str], language: str | None = None, usual: Usual | None = None
+) -> Text:
     """A text in the user's own segmentation. A word that shows nothing gets no span."""
     one_paragraph = " ".join(" ".join(words).split())
-    chosen, _ = find_languages(one_paragraph, get_language(language) if language else None)
+    chosen, _ = find_languages(one_paragraph, get_language(language) if language else None, usual)
     forms = {index: form for index, word in enumerate(words) if (form := normal_form(word, chosen))}
     _require_words(bool(forms))
     sentences = into_sentences([(chosen.code, list(forms.values()))])

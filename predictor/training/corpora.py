@@ -13,6 +13,7 @@ from predictor.features.matrix import FEATURES, feature_matrix
 from predictor.languages import get_language
 from predictor.measures import CORE_MEASURES, EXCESS, LOG, MEASURES, Values, link
 from predictor.options import NATIVE, reader_group
+from predictor.tables.columns.number_format import SHORTEST_MS
 from predictor.text.sentences import Sentence, into_sentences
 from predictor.text.spelling import core, normal_form
 from predictor.training.measurements import read_frame
@@ -28,6 +29,7 @@ _WITH_SKIPS = ["FFDZeroAvg", "GDZeroAvg", "TRTZeroAvg"]
 """The columns of means in which a reader who skipped the word counts as zero."""
 _SPREADS = [it.sd_column for it in MEASURES.values() if it.sd_column not in ("", *LABELS)]
 _NUMBERS = ["n_readers", "n_fixated", *LABELS, *_WITH_SKIPS, *_SPREADS]
+_TIMES = [it.column for it in MEASURES.values() if it.unit == "ms" and not it.is_sd]
 _UNSCALED_CORPORA = ("BSC",)
 """The corpora whose times are known only up to a factor."""
 _ASSUMED_READERS = 30
@@ -100,7 +102,14 @@ def load_dataset(source: Path) -> Dataset:
 
 def _read_table(path: Path) -> pd.DataFrame:
     strings = ["corpus", "language", "text_id", "word", "split"]
-    table = read_frame(path, strings, ["pos"], [*_NUMBERS, "line"], ["readers"])
+    table = read_frame(path, strings, ["pos"], [*_NUMBERS, "line"], ["readers"], _TIMES)
+    for name in table.columns.intersection([*_TIMES, *_WITH_SKIPS]):
+        usual = table[name].where(table[name] > 0).groupby(table.corpus).median()
+        if (usual < SHORTEST_MS).any():
+            raise InputError(
+                f"In {path.name}, {name} is usually {usual.min():g}, which is no reading time in "
+                "ms. If it is in seconds, multiply the times by 1000."
+            )
     if table.columns.intersection([*LABELS, *_WITH_SKIPS]).empty:
         raise InputError(f"{path.name} has no measure. Give it one of: {', '.join(LABELS)}.")
     table = table.reindex(columns=[*strings, "readers", "pos", "line", *_NUMBERS])

@@ -1,7 +1,8 @@
 """Reads a lab's report, a row for each reader and word, and lines its readers' texts up."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,13 +10,18 @@ import pandas as pd
 import regex
 
 from predictor.errors import InputError
+from predictor.tables.assembly import Copy, Extent, assemble, lacking_words
 from predictor.tables.cells import name_key, plain_id
-from predictor.tables.reading import open_table
+from predictor.tables.choices import Choices, Decision, Question, UnclearError, counted, quoted
+from predictor.tables.columns.roles import names_trial
+from predictor.tables.columns.understanding import Reading, understand
+from predictor.tables.files.reading import open_table
+from predictor.tables.table import Table
 from predictor.text.alignment import stretches
-from predictor.training.measurements import read_frame
+from predictor.training.measurements import frame_of
 from predictor.training.report_columns import COLUMNS, MEASURED
 
-_TRIAL = "TRIAL_INDEX"
+_TIMES = ("ffd", "trt", "gaze", "go_past")
 _BREAKS = regex.compile(r"[\s\p{Pd}\u00ad]")
 
 Version = tuple[tuple[float, str], ...]
@@ -25,59 +31,104 @@ Version = tuple[tuple[float, str], ...]
 class Report(NamedTuple):
     rows: pd.DataFrame
     """A column for each of COLUMNS that the report has, indexed by line."""
-    names: dict[str, list[str]]
-    """The report's own names for them."""
-    notes: list[str]
+    decisions: list[Decision]
 
 
-def read_report(path: Path, chosen: Mapping[str, str]) -> Report:
-    """The report, with the columns that are chosen by name and those that have a usual name."""
-    names = _column_names(path, chosen)
-    single = {role: its[0] for role, its in names.items() if role != "text"}
-    numbers = [name for role, name in single.items() if role in ("position", *MEASURED)]
-    frame = read_frame(path, [single["reader"], single["word"], *names["text"]], numbers)
+def read_report(path: Path, chosen: Mapping[str, str], choices: Choices) -> Report:
+    """The report, with the columns that are chosen by name and those that are found."""
+    named = {key: it.split(",") if key == "text" else [it] for key, it in chosen.items()}
+    choices = replace(choices, columns={COLUMNS[key].role: names for key, names in named.items()})
+    with open_table(path, choices) as table:
+        reading = understand(table, choices)
+        names = _column_names(table, reading, named)
+        single = {key: its[0] for key, its in names.items() if key != "text"}
+        numbers = [name for key, name in single.items() if key in ("position", *MEASURED)]
+        ms = {
+            single[key]: reading.observed[COLUMNS[key].role].ms for key in _TIMES if key in single
+        }
+        frame = frame_of(table, [single["reader"], single["word"], *names["text"]], numbers, ms)
     first, *others = (frame[name].map(plain_id) for name in names["text"])
-    rows = pd.DataFrame({role: frame[name] for role, name in single.items()}).assign(
+    rows = pd.DataFrame({key: frame[name] for key, name in single.items()}).assign(
         reader=frame[single["reader"]].map(plain_id),
         spelling=frame[single["word"]],
         word=frame[single["word"]].str.normalize("NFC"),
         text=first.str.cat(others, sep="-") if others else first,
     )
     _check(rows, path.name)
-    if "text" not in chosen and names["text"] == [_TRIAL]:
-        rows = _named_by_words(rows, path.name)
+    if "text" not in chosen and names_trial(names["text"][0]):
+        rows = _named_by_words(rows)
     lined_up = pd.concat(_lined_up(text, path.name) for _, text in rows.groupby("text", sort=False))
-    lost = rows.index.difference(lined_up.index)
-    note = (
-        f"{len(lost):,} row(s) are left out, from line {min(lost, default=0)} on, where a reader's "
-        "word is broken differently from the others'."
+    found = ", ".join(f"{key} = {' + '.join(its)}" for key, its in names.items())
+    decisions = [
+        *table.decisions,
+        Decision("Found", f"{lined_up.text.nunique():,} text(s), from the columns {found}."),
+        *(it for it in reading.decisions if it.about in ("Observed", "Not compared")),
+        *_losses(table, rows, lined_up),
+    ]
+    return Report(
+        lined_up, [it._replace(option="") if it.option == "columns" else it for it in decisions]
     )
-    return Report(lined_up, names, [note] * bool(len(lost)))
 
 
-def _column_names(path: Path, chosen: Mapping[str, str]) -> dict[str, list[str]]:
-    named = {role: it.split(",") if role == "text" else [it] for role, it in chosen.items()}
-    usual = {
-        role: [*column.names.split(), *[_TRIAL] * (role == "text")]
-        for role, column in COLUMNS.items()
-    }
-    expected = [name for role in COLUMNS for name in named.get(role, usual[role])]
-    with open_table(path, expected) as table:
-        held, listing = set(map(name_key, table.header)), table.listing()
-    taken = {name_key(name) for names in named.values() for name in names}
-    found = {
-        role: named.get(role) or [name for name in names if name_key(name) in held - taken][:1]
-        for role, names in usual.items()
-    }
-    for role, column in COLUMNS.items():
-        if not found[role] and role not in MEASURED:
+def _column_names(
+    table: Table, reading: Reading, named: dict[str, list[str]]
+) -> dict[str, list[str]]:
+    def having(*roles: str) -> list[str]:
+        return [
+            name for name, role in zip(table.header, reading.roles, strict=True) if role in roles
+        ]
+
+    trials = [name for name in table.header if names_trial(name)]
+    text_ids = [name for name in table.header if name_key(name) == "textid"]
+    found = {key: having(column.role) for key, column in COLUMNS.items()}
+    found["reader"] = [name for name in found["reader"] if name not in trials][:1]
+    found["text"] = text_ids[:1] or trials[:1] or having("item", "condition") or having("sentence")
+    # Other programs define first-pass measures in their own ways, so one who names any names all.
+    for key in MEASURED if named.keys() & MEASURED else ():
+        found[key] = [it for it in found[key] if name_key(it).startswith(("ia", name_key(key)))]
+    found |= named
+    for key, column in COLUMNS.items():
+        option = f"--{key.replace('_', '-')}"
+        if (not found[key] and key not in MEASURED) or (key != "text" and found[key][1:]):
             raise InputError(
-                f"In {path.name}, name with --{role} the column for {column.meaning}. {listing}"
+                f"In {table.name}, name with {option} the column for {column.meaning}. "
+                + table.listing()
             )
-    if not any(found[role] for role in MEASURED):
-        options = ", ".join(f"--{role.replace('_', '-')}" for role in MEASURED)
-        raise InputError(f"Name a measure in {path.name}, with any of {options}. {listing}")
-    return {role: names for role, names in found.items() if names}
+        if key in _TIMES and found[key] and column.role not in reading.observed:
+            text = f"In {table.name}, {quoted(found[key])} has no usual times in ms or in s."
+            raise UnclearError(Question(text, "units", ["ms", "s"]))
+    if not any(found[key] for key in MEASURED):
+        options = ", ".join(f"--{key.replace('_', '-')}" for key in MEASURED)
+        raise InputError(
+            f"Name a measure in {table.name}, with any of {options}. {table.listing()}"
+        )
+    if reading.has_areas:
+        raise InputError(
+            f"The interest areas of {table.name} hold several words, and a model learns from "
+            "single words. Export the report with an area for each word."
+        )
+    return {key: names for key, names in found.items() if names}
+
+
+def _losses(table: Table, rows: pd.DataFrame, kept: pd.DataFrame) -> Iterator[Decision]:
+    for kind, count in table.passed_over.items():
+        yield Decision("Passed over", counted(count, kind))
+    if len(lost := rows.index.difference(kept.index)):
+        said = (
+            f"{len(lost):,} row(s) are left out, from line {min(lost)} on, where a reader's word "
+            "is broken differently from the others'."
+        )
+        yield Decision("Left out", said)
+    words = kept.drop_duplicates(["text", "position"])
+    extents = {str(name): Extent.of(_copy(text)) for name, text in words.groupby("text")}
+    lacking = lacking_words(extents.values())
+    if names := [name for name, extent in extents.items() if extent in lacking]:
+        yield Decision("Incomplete", f"words seem to be missing from the texts {quoted(names)}")
+
+
+def _copy(rows: pd.DataFrame) -> Copy:
+    places = sorted(zip(rows.position, rows.word, strict=True))
+    return tuple(((0, position), (word,)) for position, word in places)
 
 
 def _check(rows: pd.DataFrame, name: str) -> None:
@@ -105,20 +156,15 @@ def _check(rows: pd.DataFrame, name: str) -> None:
             raise InputError(f"{name}, line {where.idxmax()}: {fault}")
 
 
-def _named_by_words(rows: pd.DataFrame, name: str) -> pd.DataFrame:
+def _named_by_words(rows: pd.DataFrame) -> pd.DataFrame:
     """The rows with their trials' texts numbered by their words, as trials differ in order."""
-    trials = rows.sort_values("position").groupby(["reader", "text"])
-    places = trials.position
-    is_cut = places.transform("max") - rows.position.min() + 1 != places.transform("size")
-    if is_cut.any():
-        raise InputError(
-            f"{name}, line {is_cut[is_cut].index.min()}: this trial lacks words, so its text is "
-            "unclear. Name the columns that tell texts apart, with --text."
-        )
-    letters = trials.word.transform(_letters).loc[rows.index]
+    trials = rows.groupby(["reader", "text"], sort=False)
+    wholes = assemble([(None, _copy(trial)) for _, trial in trials], has_ids=False)
+    letters = [_letters([word for _, (word,) in whole]) for whole in wholes]
+    numbers = pd.factorize(pd.Series(letters))[0] + 1
     # Someone who reads a text twice counts as two readers.
     return rows.assign(
-        text=(pd.factorize(letters)[0] + 1).astype(str), reader=rows.reader + " " + rows.text
+        text=numbers[trials.ngroup()].astype(str), reader=rows.reader + " " + rows.text
     )
 
 

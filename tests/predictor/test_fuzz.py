@@ -5,11 +5,11 @@ import random
 from functools import partial
 
 from predictor import InputError, Options, load
+from predictor.tables.columns.understanding import understand
+from predictor.tables.corpus import Corpus
+from predictor.tables.files.reading import open_table
 from predictor.tables.insights import Insights
 from predictor.tables.output import Output
-from predictor.tables.passages import Corpus
-from predictor.tables.reading import open_table
-from predictor.tables.roles import guess_roles
 from predictor.tables.table_scoring import score_corpus, score_passages
 from predictor.tables.writing import FORMATS
 from predictor.text.prepare import prepare_text
@@ -49,7 +49,7 @@ def test_tables(tmp_path):
         path.write_bytes(contents)
         try:
             with open_table(path) as table:
-                corpus = Corpus(table, guess_roles(table), Options(draw.choice(["", "en"])))
+                corpus = Corpus(table, understand(table), Options(draw.choice(["", "en"])))
                 output, insights = Output(corpus, model.fields, "model"), Insights(corpus)
                 rows = list(output.rows(insights.watch(score_corpus(score, corpus))))
                 given = [cells for _, cells in table.rows()]

@@ -6,6 +6,7 @@ import json
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from predictor import Options
+from predictor.tables import Choices
 from webapp.fair_use.clients import OWNER
 from webapp.jobs import pastes, uploads
 
@@ -18,13 +19,12 @@ def paste(text, predictor="forest", client=OWNER):
 
 def upload(contents, language="en", client=OWNER):
     async def store():
-        async with uploads.stored(
-            SimpleUploadedFile("table.csv", contents.encode()), client
-        ) as job:
-            return job
+        file = SimpleUploadedFile("table.csv", contents.encode())
+        async with uploads.stored(file, client, Choices()) as draft:
+            return draft
 
-    job = asyncio.run(store())
-    uploads.start(job, client, job.upload.roles, Options(language or "", "forest"))
+    job, parse = asyncio.run(store())
+    uploads.start(job, client, Choices(), Options(language or "", "forest"), parse, "")
     return job
 
 

@@ -11,14 +11,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from predictor import InputError, Options, Result
-from predictor.tables import table_scoring
-from predictor.tables.writing import FORMATS
+from predictor.tables import FORMATS, Choices, table_scoring
 from tests.bench.neighbours import workbook
 from tests.support.jobs import paste, upload, viewed
 from tests.support.texts import sentences
 from webapp.fair_use.clients import OWNER, Client
 from webapp.fair_use.shares import BusyError
 from webapp.jobs import downloads, parsing, steps, uploads
+from webapp.jobs.stored_tables import parse_of
 from webapp.models import Job, pack, unpack_first
 from webapp.queues import FILES, LONG_PASTES, LONG_TEXTS, PASTES, TABLES
 from webapp.worker import heartbeat
@@ -98,7 +98,9 @@ def test_a_download_stops_when_its_results_go(queue, change):
     if change == "deleted":
         steps.delete(job.pk)
     else:
-        uploads.start(Job.objects.get(), OWNER, job.upload.roles, Options("en", "forest"))
+        uploads.start(
+            Job.objects.get(), OWNER, Choices(), Options("en", "forest"), parse_of(job), ""
+        )
         queue.drain()
     with pytest.raises(steps.StoppedError):
         list(parts)
@@ -108,11 +110,11 @@ def test_a_parser_keeps_to_its_caps(monkeypatch):
     book = workbook(60_000, ordinary=False)
 
     async def parse():
-        async with parsing.parsed(ContentFile(book), "t.xlsx", None, {}, OWNER) as (answer, parts):
+        async with parsing.parsed(ContentFile(book), "t.xlsx", Choices(), OWNER) as (answer, parts):
             return answer, b"".join([part async for part in parts])
 
     answer, text = asyncio.run(parse())
-    assert (answer.roles, text.count(b'"dog"\r\n')) == (["word"], 60_000)
+    assert (answer.reading.roles, text.count(b'"dog"\r\n')) == (["word"], 60_000)
     for caps, cause in (((0.3, 10**9), "time"), ((60, 20 * 10**6), "memory")):
         monkeypatch.setattr(parsing, "caps", lambda _, caps=caps: caps)
         with pytest.raises(InputError, match=f"takes more {cause}"):
@@ -123,7 +125,7 @@ def test_an_upload_that_is_cancelled_while_it_is_stored_leaves_nothing(transacti
     file = SimpleUploadedFile("t.csv", b"text\n" + b"Dogs bark.\n" * 300_000)
 
     async def leave():
-        async with uploads.stored(file, OWNER):
+        async with uploads.stored(file, OWNER, Choices()):
             raise asyncio.CancelledError
 
     with pytest.raises(asyncio.CancelledError):
@@ -139,7 +141,10 @@ def test_a_long_text_is_viewed_whole_and_its_flags_are_all_counted(queue, client
     words = [shown["text"][word["start"] : word["end"]] for word in shown["words"]]
     assert words == ["the", "dog"] * 1601
     page = client.get(f"/r/{job.token}/insights").text
-    assert ("1,601 regions whose" in page, "too many conditions or regions" in page) == (True, True)
+    assert ("the 200 largest of 1,601 flags" in page, "too many conditions or regions" in page) == (
+        True,
+        True,
+    )
 
 
 @given(st.lists(st.text() | st.integers() | st.lists(st.text())), st.integers(0, 5))

@@ -43,6 +43,24 @@ def test_what_a_release_stored_is_served_as_it_served_it(tmp_path, release):
         assert site.http.get(f"{page}/texts/1").json()["words"][0]["heat"]["total"] > 0
 
 
+def test_the_uploads_of_0_5_0_keep_the_reading_that_they_were_scored_under(tmp_path):
+    served = restore("0.5.0", tmp_path)
+    with Site(tmp_path) as site:
+        site.serve()
+        for job, stored in served["jobs"].items():
+            for table, text in stored["downloads"].items():
+                download = site.http.get(f"{job}/download", params={"table": table})
+                assert download.text == text, stored["name"]
+            page = site.http.get(job).json()["page"]
+            for path in ("", "/insights", "/texts", "/columns"):
+                assert site.http.get(page + path).status_code == 200
+        started = site.http.post(
+            served["draft"], data={"role": ["item", "text"], "predictor": "forest"}
+        )
+        job = started.headers["Location"].replace("/r/", "/api/v1/jobs/")
+        assert [row["word"] for row in site.rows(job)] == ["Dogs", "bark."]
+
+
 def test_a_room_of_0_2_0_is_joined_and_revealed(tmp_path):
     room = f"/rooms/{restore('0.2.0', tmp_path)['room']}"
     with closing(sqlite3.connect(tmp_path / "data/dwellmap.sqlite3")) as database, database:

@@ -3,12 +3,12 @@
 import ipaddress
 import secrets
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 from django.conf import settings
 from django.core.exceptions import PermissionDenied
 from django.core.signing import BadSignature, Signer
-from django.http import HttpRequest, parse_cookie
+from django.http import HttpRequest, HttpResponse, parse_cookie
 from django.http.request import split_domain_port
 from django.utils.crypto import salted_hmac
 
@@ -16,6 +16,7 @@ COOKIE = "dwellmap_session"
 _PROXY_HEADERS = ("forwarded", "x-forwarded-", "x-real-ip", "via", "cf-connecting-ip")
 
 Scope = dict[str, Any]
+Response = TypeVar("Response", bound=HttpResponse)
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,16 @@ def headers_of(scope: Scope) -> dict[str, str]:
 
 def new_cookie() -> str:
     return Signer(salt=COOKIE).sign(secrets.token_urlsafe(16))
+
+
+def keep_cookie(request: HttpRequest, response: Response, hours: int) -> Response:
+    """The response, with the browser's cookie made to outlast its closing."""
+    if client_of(request).is_browser:
+        value, secure = request.COOKIES[COOKIE], request.is_secure()
+        response.set_cookie(
+            COOKIE, value, 3600 * hours, secure=secure, httponly=True, samesite="Lax"
+        )
+    return response
 
 
 def identify(scope: Scope) -> Client:

@@ -8,7 +8,7 @@ from predictor import WORD_FIELDS
 from predictor.runtime import interruptible
 from predictor.tables import Format, Output, as_table
 from webapp.database import connected
-from webapp.jobs.uploads import read_corpus, stored_blocks
+from webapp.jobs.stored_tables import decisions_of, read_corpus, stored_blocks
 from webapp.models import Insight, Job, unpack
 from webapp.scheduling import Priority, at_priority
 
@@ -42,10 +42,9 @@ async def streamed(parts: Generator[bytes, None, None]) -> AsyncIterator[bytes]:
 def _parts(job: Job, insight: Insight | None, form: Format) -> Generator[bytes, None, None]:
     if insight:
         columns, rows = as_table(unpack(insight.records))
-        yield from form.parts(columns, interruptible(rows))
+        yield from form.parts(columns, interruptible(rows), decisions_of(job))
     else:
         corpus = read_corpus(job)
         output = Output(corpus, job.model_fields or WORD_FIELDS, job.model_version)
-        yield from form.parts(
-            output.columns, interruptible(output.rows(stored_blocks(job, corpus)))
-        )
+        scored = interruptible(output.rows(stored_blocks(job, corpus)))
+        yield from form.parts(output.columns, scored, decisions_of(job))

@@ -5,10 +5,12 @@ import contextlib
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import asdict
 from typing import IO, Any, TypeVar
 from weakref import WeakValueDictionary
 
@@ -18,9 +20,10 @@ from django.core.files import File
 
 from predictor import InputError
 from predictor.runtime import start_module
-from predictor.tables import ColumnRoles
+from predictor.tables import Choices
 from webapp.fair_use.clients import Client
-from webapp.jobs.parser_process import OUT_OF_MEMORY, OUT_OF_TIME, Answer, Request
+from webapp.jobs.parser_process import OUT_OF_MEMORY, OUT_OF_TIME, Answer, Parse, Request
+from webapp.models import rebuilt
 from webapp.queues import FILES, size_class
 from webapp.scheduling import NICENESS, let_others_pass
 
@@ -43,28 +46,41 @@ def caps(size: int) -> tuple[float, int]:
 
 @contextlib.asynccontextmanager
 async def parsed(
-    file: "File[bytes]", name: str, sheet: str | None, choices: ColumnRoles, client: Client
-) -> AsyncIterator[tuple[Answer, AsyncIterator[bytes]]]:
-    """What the parser found, and the file's text in parts. Leaving, or cancelling, kills it.
+    file: "File[bytes]", name: str, choices: Choices, client: Client
+) -> AsyncIterator[tuple[Parse, AsyncIterator[bytes]]]:
+    """What the parser found, and a sheet's text in parts. Leaving, or cancelling, kills it.
 
     A file waits only for files of its own size class, where a session has one place at a time.
     """
     size, limit = size_class(file.size), settings.UPLOAD_LIMITS.megabytes
-    request = Request(name, sheet, choices, limit, *caps(file.size), os.getpid())
+    request = Request(name, asdict(choices), limit, *caps(file.size), os.getpid())
     async with _turns.setdefault((size, client.session), asyncio.Lock()), _places[size]:
         parser = _Parser(request)
         try:
             answer = await parser.answer(file)
-            yield answer, parser.parts(answer.size)
+            yield rebuilt(Parse, answer.parse), parser.parts(answer.size)
         finally:
             parser.end()
+
+
+async def file_parts(file: IO[bytes]) -> AsyncIterator[bytes]:
+    """An upload's own bytes, in parts."""
+
+    def read() -> bytes:
+        if len(part := file.read(_PART_BYTES)) == _PART_BYTES:
+            let_others_pass()
+        return part
+
+    file.seek(0)
+    while part := await _in_thread(read):
+        yield part
 
 
 class _Parser:
     def __init__(self, request: Request) -> None:
         self._request = request
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-        # openpyxl imports NumPy, whose threads would each reserve memory.
+        # NumPy's threads would each reserve memory.
         alone = {"OPENBLAS_NUM_THREADS": "1"}
         self._process: Any = start_module("webapp.jobs.parser_process", environment=alone, **pipes)
         with contextlib.suppress(psutil.Error):
@@ -114,7 +130,9 @@ class _Parser:
         return part
 
     def _failure(self, status: int) -> Exception:
-        if cause := {OUT_OF_TIME: "time", OUT_OF_MEMORY: "memory"}.get(status):
+        # The workbook reader aborts when it is refused memory.
+        causes = {OUT_OF_TIME: "time", OUT_OF_MEMORY: "memory", -signal.SIGABRT: "memory"}
+        if cause := causes.get(status):
             return InputError(
                 f"{self._request.name} takes more {cause} to read than a file of its size may. "
                 "Save the sheet as CSV, or split it up."

@@ -6,12 +6,12 @@ from contextlib import nullcontext
 
 from predictor import Model
 from predictor.runtime import in_chunks, interruptible
-from predictor.tables import Insights, Passage, score_passages, text_label, text_totals
+from predictor.tables import Decision, Insights, Passage, score_passages, text_label, text_totals
 from webapp.fair_use.quotas import BYTES_A_WORD
 from webapp.jobs import steps
-from webapp.jobs.uploads import file_bytes, read_corpus, stored_blocks
+from webapp.jobs.stored_tables import file_bytes, read_corpus, stored_blocks
 from webapp.metrics import WORDS
-from webapp.models import Insight, Job, Step, TableText, pack, printable, unpack
+from webapp.models import Insight, Job, Step, TableText, Upload, pack, printable, unpack
 from webapp.queues import LONG_PASTES, LONG_TEXTS, TABLES, cost
 
 _FIRST_CHUNK_COST, _LARGEST_CHUNK_COST = 100, 4000
@@ -29,7 +29,10 @@ def plan(job: Job, step: Step) -> None:
     """Deal the distinct texts out as chunks. Scoring starts with the first."""
     seen: set[str] = set()
     corpus = read_corpus(job)
-    unread_words, planned_words, planned_cost = corpus.words, 0, 0
+    unread_words, planned_words, planned_cost = corpus.survey.words, 0, 0
+
+    with steps.holding(step):
+        Upload.objects.filter(job=job).update(decisions=pack(corpus.decisions))
 
     def distinct() -> Iterator[_Text]:
         nonlocal unread_words
@@ -51,14 +54,16 @@ def plan(job: Job, step: Step) -> None:
             number=number,
             queue=LONG_PASTES if planned_cost <= _OPENING_COST else queue,
             words=words,
-            data=pack([[n, label, p.language, p.segments, p.segmented] for n, label, p in chunk]),
+            data=pack(
+                [[n, label, p.language, p.segments, p.segmented, p.usual] for n, label, p in chunk]
+            ),
         )
         word_cost = planned_cost / planned_words
         with steps.holding(step, total_words=planned_words + unread_words, word_cost=word_cost):
             steps.add_steps([scoring])
     size = file_bytes(job) + BYTES_A_WORD * planned_words
     with steps.holding(step, total_words=planned_words, size=size):
-        steps.finish(job, step, pack(corpus.last_rows))
+        steps.finish(job, step, pack(vars(corpus.survey)))
 
 
 def _cost(text: _Text) -> int:
@@ -87,12 +92,15 @@ def score(job: Job, step: Step, model: Model) -> None:
 
 def summarise(job: Job, step: Step) -> None:
     insights = Insights(corpus := read_corpus(job))
-    for block, results in stored_blocks(job, corpus):
-        insights.add(block, results)
-    tables = [
+    for _ in insights.watch(stored_blocks(job, corpus)):
+        pass
+    tables = insights.tables()
+    stored = [
         Insight(job=job, name=name, rows=len(records), records=pack(records))
-        for name, records in insights.tables().items()
+        for name, records in tables.items()
     ]
+    decisions = pack([Decision(**row) for row in tables["reading"]])
     with steps.holding(step):
-        Insight.objects.bulk_create(tables)
+        Insight.objects.bulk_create(stored)
+        Upload.objects.filter(job=job).update(decisions=decisions)
         steps.finish(job, step)

@@ -1,63 +1,57 @@
-"""An uploaded file: storing it, starting its job, and reading it back with its results."""
+"""An uploaded file: storing it, parsing it again under other choices, and starting its job."""
 
 import asyncio
 import contextlib
-from collections.abc import AsyncIterator, Iterator, Sequence
-from dataclasses import replace
+import tempfile
+from collections.abc import AsyncIterator
+from dataclasses import asdict
 from datetime import timedelta
-from functools import partial
 
 from django.conf import settings
+from django.core.files import File
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
-from django.db.models import Sum
-from django.db.models.functions import Length
+from django.db.models import QuerySet
 from django.utils import timezone
 
-from predictor import InputError, Options, Result
-from predictor.runtime import in_chunks, interruptible
-from predictor.tables import (
-    BLOCK_BYTES,
-    ColumnRoles,
-    Corpus,
-    ScoredBlock,
-    Table,
-    check_roles,
-    chosen_names,
-    read_table,
-)
+from predictor import InputError, Options
+from predictor.tables import Choices
 from webapp.database import UNREACHABLE, query
 from webapp.fair_use import quotas
 from webapp.fair_use.clients import Client
-from webapp.jobs import parser_process, parsing, steps
-from webapp.models import FilePart, Job, Step, Upload, pack, printable, unpack
+from webapp.jobs import parsing, steps
+from webapp.jobs.parser_process import Parse
+from webapp.jobs.stored_tables import file_blocks, file_bytes, part_keys
+from webapp.models import Job, Upload, new_token, pack, printable
 from webapp.queues import FILES, size_class
 
 _UNFINISHED = timedelta(minutes=1)
 """How long a file outlasts its last part if the server dies, as nobody has a link to delete it."""
 _FILE_BYTES_A_WORD = 8
-_DIGESTS_A_QUERY = 900
+_RECENT = 20
+
+
+class RunningError(InputError):
+    def __init__(self) -> None:
+        super().__init__("This file is being scored already. Cancel that to change anything.")
 
 
 @contextlib.asynccontextmanager
 async def stored(
-    file: "UploadedFile[bytes]",
-    client: Client,
-    sheet: str | None = None,
-    choices: ColumnRoles | None = None,
-) -> AsyncIterator[Job]:
-    """A draft job with guessed roles. If the block fails, or the client leaves, nothing is kept."""
-    name, choices = printable(file.name or "upload"), choices or {}
+    file: "UploadedFile[bytes]", client: Client, choices: Choices
+) -> AsyncIterator[tuple[Job, Parse]]:
+    """A draft job. If the block fails, or the client leaves, nothing is kept."""
     job = Job(kind=Job.Kind.TABLE, session=client.session, address=client.address)
+    upload = Upload(name=printable(file.name or "upload"))
     try:
         with file:
             await query(quotas.admit_storage, client, True)
-            async with parsing.parsed(file, name, sheet, choices, client) as (answer, parts):
-                job.size = answer.size
-                async for part in parts:
-                    await query(_add_part, job, part)
-        await query(_complete, job, name, answer, chosen_names(choices))
-        yield job
+            async with parsing.parsed(file, upload.name, choices, client) as (parse, text):
+                async for part in parsing.file_parts(file):
+                    await query(_add_part, job, "", part)
+                upload.text_version = await _store_text(job, text)
+        await query(_complete, job, upload, choices, parse)
+        yield job, parse
     except BaseException:
         with contextlib.suppress(*UNREACHABLE):  # It expires anyway.
             await asyncio.shield(query(_discard, job))
@@ -69,86 +63,101 @@ def _discard(job: Job) -> None:
         steps.delete(job.pk)
 
 
+async def _store_text(job: Job, text: AsyncIterator[bytes], version: str = "") -> str:
+    """Store a sheet's text beside the file. Returns its version, or nothing if there is none."""
+    stored_as = ""
+    async for part in text:
+        await query(_add_part, job, stored_as := stored_as or version or new_token(), part)
+    return stored_as
+
+
 @transaction.atomic
-def _add_part(job: Job, data: bytes) -> None:
+def _add_part(job: Job, version: str, data: bytes) -> None:
     """Store a part of a file in a transaction of its own, so that others are not locked out."""
-    job.expires_at = timezone.now() + _UNFINISHED
-    job.save(force_update=bool(job.pk))
-    job.parts.create(number=job.parts.count(), data=data)
+    if not hasattr(job, "upload"):
+        job.expires_at, job.size = timezone.now() + _UNFINISHED, int(job.size if job.pk else 0)
+        job.size += len(data)
+        job.save(force_update=bool(job.pk))
+    job.parts.create(version=version, number=job.parts.filter(version=version).count(), data=data)
 
 
 @transaction.atomic
-def _complete(
-    job: Job, name: str, answer: parser_process.Answer, expected_names: list[str]
-) -> None:
+def _complete(job: Job, upload: Upload, choices: Choices, parse: Parse) -> None:
     job.expires_at = steps.expiry(settings.KEEP_UPLOAD_HOURS)
     job.save(force_update=True)
-    packed = {"preview": pack(answer.preview), "expected_names": pack(expected_names)}
-    Upload.objects.create(job=job, name=name, roles=answer.roles, **packed)
+    upload.job = job
+    _record(upload, choices, parse)
+
+
+def _record(upload: Upload, choices: Choices, parse: Parse) -> None:
+    decisions = [it for part in (parse.layout, parse.reading) if part for it in part.decisions]
+    upload.choices, upload.parse = pack(asdict(choices)), pack(asdict(parse))
+    upload.decisions = pack(decisions)
+    upload.save()
+
+
+@contextlib.asynccontextmanager
+async def parsed_again(
+    job: Job, choices: Choices, client: Client
+) -> AsyncIterator[tuple[Parse, AsyncIterator[bytes]]]:
+    """What a stored file is under other choices. The job and its results are left as they are."""
+    with tempfile.TemporaryFile() as copy:
+        await query(lambda: copy.writelines(file_blocks(part_keys(job, ""))))
+        file = File(copy)
+        file.size = copy.tell()
+        copy.seek(0)
+        async with parsing.parsed(file, job.upload.name, choices, client) as found:
+            yield found
+
+
+async def start_afresh(job: Job, client: Client, choices: Choices, options: Options) -> None:
+    """Start a stored file's job under other choices."""
+    version = new_token()
+    try:
+        async with parsed_again(job, choices, client) as (parse, text):
+            parse.settled()
+            if parse.sheets:
+                await query(quotas.admit_storage, client, True)
+            stored_as = await _store_text(job, text, version)
+        await query(start, job, client, choices, options, parse, stored_as)
+    except BaseException:
+        with contextlib.suppress(*UNREACHABLE):
+            await asyncio.shield(query(_drop_unused, job, version))
+        raise
+
+
+def _drop_unused(job: Job, version: str) -> None:
+    job.parts.filter(version=version).exclude(job__upload__text_version=version).delete()
 
 
 @transaction.atomic
-def start(job: Job, client: Client, roles: Sequence[str], options: Options) -> None:
-    """Start a draft, or start an ended job afresh with other choices."""
-    upload = job.upload
-    check_roles(Table(upload.name, unpack(upload.preview)[0]), roles)
+def start(
+    job: Job, client: Client, choices: Choices, options: Options, parse: Parse, version: str
+) -> None:
+    """Start a draft, or an ended job, on the text of this version."""
+    parse.settled()
     job.options = options
-    quotas.admit_work(job, client)
     if not Job.objects.filter(pk=job.pk).exclude(state=Job.State.RUNNING).update(error=""):
-        raise InputError("This job is already running. Cancel it first.")
-    for earlier in (job.steps, job.texts, job.insights):
+        raise RunningError
+    quotas.admit_work(job, client)
+    upload = job.upload = Upload.objects.get(job=job)
+    replaced = job.parts.filter(version=upload.text_version).exclude(version__in=["", version])
+    for earlier in (job.steps, job.texts, job.insights, replaced):
         earlier.all().delete()
     job.fault = job.error = job.model_version = ""
     job.model_fields, job.model_tiers, job.word_cost = [], {}, 1
+    upload.text_version = version
+    _record(upload, choices, parse)
     # Estimates, which count towards the client's share until the file has been read.
-    size = file_bytes(job)
-    job.done_words, job.total_words = (
-        0,
-        min(size // _FILE_BYTES_A_WORD, settings.UPLOAD_LIMITS.words),
-    )
-    job.size = size + quotas.BYTES_A_WORD * job.total_words
-    upload.roles = list(roles)
-    upload.save()
+    size = file_bytes(job, version=version)
+    job.done_words = 0
+    job.total_words = min(size // _FILE_BYTES_A_WORD, settings.UPLOAD_LIMITS.words)
+    job.size = file_bytes(job) + quotas.BYTES_A_WORD * job.total_words
     steps.start(job, client, FILES[size_class(size)])
 
 
-def file_bytes(job: Job) -> int:
-    return int(job.parts.aggregate(size=Sum(Length("data"), default=0))["size"])
-
-
-def read_corpus(job: Job) -> Corpus:
-    """The job's table, read straight from the database. Reading stops if the job is deleted."""
-    upload = job.upload
-    parts = list(job.parts.order_by("number").values_list("pk", flat=True))
-    if not parts:
-        raise steps.StoppedError
-    table = read_table(partial(_file_blocks, parts), upload.name, unpack(upload.expected_names))
-    patient = replace(table, rows=lambda: interruptible(table.rows()))
-    planned = job.steps.filter(kind=Step.Kind.PLAN, done=True).first()
-    last_rows = unpack(planned.data) if planned and planned.data else None
-    return Corpus(patient, upload.roles, job.options, settings.UPLOAD_LIMITS, last_rows)
-
-
-def stored_blocks(job: Job, corpus: Corpus) -> Iterator[ScoredBlock]:
-    """The corpus with its results. Raises StoppedError once they are no longer this run's."""
-    this_run = Job.kept().filter(pk=job.pk, started_at=job.started_at)
-    for blocks in in_chunks(corpus.blocks(), lambda block: block.words, 2000, 2000):
-        digests = list({passage.digest for block in blocks for passage, _ in block.passages})
-        results = {}
-        for first in range(0, len(digests), _DIGESTS_A_QUERY):
-            texts = job.texts.filter(digest__in=digests[first : first + _DIGESTS_A_QUERY])
-            for digest, data in interruptible(texts.values_list("digest", "result")):
-                results[digest] = Result.from_bytes(data)
-        if not this_run.exists():
-            raise steps.StoppedError
-        for block in blocks:
-            yield block, results
-
-
-def _file_blocks(parts: list[int]) -> Iterator[bytes]:
-    for pk in parts:
-        data = FilePart.objects.filter(pk=pk).values_list("data", flat=True).first()
-        if data is None:
-            raise steps.StoppedError
-        for start in interruptible(range(0, len(data), BLOCK_BYTES)):
-            yield bytes(data[start : start + BLOCK_BYTES])
+def recent(client: Client) -> QuerySet[Job]:
+    """A browser's latest uploads. Clients without a cookie share a session, and so have none."""
+    own = Job.kept().filter(kind=Job.Kind.TABLE, session=client.session, upload__isnull=False)
+    listed = own.select_related("upload").defer("upload__parse").order_by("-pk")[:_RECENT]
+    return listed if client.is_browser else own.none()

@@ -35,8 +35,6 @@ class Form(forms.Form):
 class OptionsForm(Form):
     """The choices that become an `Options`, each in a field of the same name."""
 
-    detect_label = "Detect"
-
     language = forms.CharField(required=False, widget=forms.Select)
     readers = forms.CharField(required=False, widget=forms.Select)
     predictor = forms.CharField(required=False, widget=forms.Select)
@@ -53,7 +51,7 @@ class OptionsForm(Form):
         """The fields to draw, with the choices that the site's models have."""
         estimated = estimated_languages()
         self.fields["language"].widget.choices = [
-            ("", self.detect_label),
+            ("", "Detect"),
             *(
                 (code, it.name + " (estimated)" * (code in estimated))
                 for code, it in LANGUAGES.items()
@@ -108,15 +106,6 @@ class UploadForm(Form):
     file = forms.FileField(
         allow_empty_file=True, error_messages={"required": "Choose a file first."}
     )
-    sheet = forms.CharField(required=False, strip=False)
-
-
-class ColumnsForm(OptionsForm):
-    """A role for each column of an upload, and how to score it."""
-
-    detect_label = "Detect each"
-
-    role = forms.Field(required=False, widget=forms.SelectMultiple)
 
 
 class ResumeForm(Form):

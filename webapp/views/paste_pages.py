@@ -95,4 +95,4 @@ async def as_csv(request: HttpRequest) -> HttpResponse:
 def delete(request: HttpRequest, token: str) -> HttpResponse:
     job = find_job(token)
     steps.delete(job.pk)
-    return redirect("upload" if job.kind == Job.Kind.TABLE else "home")
+    return redirect(f"{reverse('upload')}?deleted" if job.kind == Job.Kind.TABLE else "home")

@@ -19,8 +19,9 @@ from webapp.database import query
 from webapp.fair_use.clients import client_of
 from webapp.jobs import downloads, steps, uploads
 from webapp.jobs.answers import score_text
+from webapp.jobs.stored_tables import decisions_of, parse_of
 from webapp.jobs.updates import describe
-from webapp.models import Job, unpack
+from webapp.models import Job
 from webapp.views import schemas
 from webapp.views.error_responses import ErrorResponse
 from webapp.views.json_endpoints import new_api
@@ -78,8 +79,9 @@ async def score_a_table(
 ) -> Status[dict[str, Any]]:
     """A new job, whose address is in `Location`."""
     client, options = client_of(request), form.options()
-    async with uploads.stored(file, client, form.sheet, form.roles()) as draft:
-        await query(uploads.start, draft, client, draft.upload.roles, options)
+    async with uploads.stored(file, client, choices := form.choices()) as (draft, parse):
+        version = draft.upload.text_version
+        await query(uploads.start, draft, client, choices, options, parse, version)
         described = await query(_described, draft)
     response["Location"] = reverse("api:job", args=[draft.token])
     return Status(201, described)
@@ -125,7 +127,10 @@ def download_the_result(
         raise InputError(f"The table must be one of: {', '.join(names)}.")
     insight = found.insights.get(name=table) if table else None
 
-    stem = "".join(char for char in PurePath(found.upload.name).stem if char.isprintable())
+    parse, stem = parse_of(found), PurePath(found.upload.name).stem
+    if parse.layout and len(parse.sheets) > 1:
+        stem += f"-{parse.layout.sheet}"
+    stem = "".join(char for char in stem if char.isprintable())
     disposition = content_disposition_header(True, f"{stem}-{table or 'dwellmap'}.{format}")
     return Streamed(
         downloads.download(found, insight, FORMATS[format]),
@@ -135,11 +140,13 @@ def download_the_result(
 
 
 def _described(found: Job) -> dict[str, Any]:
-    columns = zip(unpack(found.upload.preview)[0], found.upload.roles, strict=True)
+    parse = parse_of(found)
+    columns = zip(parse.preview[0], parse.reading.roles, strict=True) if parse.reading else ()
     return describe(found) | {
         "id": found.token,
         "page": reverse("result", args=[found.token]),
         "columns": [{"name": name, "role": role} for name, role in columns],
+        "reading": [decision._asdict() for decision in decisions_of(found)],
         "tables": _table_names(found),
     }
 

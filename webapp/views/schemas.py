@@ -28,15 +28,12 @@ from predictor import (
     InputError,
     Options,
 )
-from predictor.tables import FORMATS, IGNORED, ROLES, ColumnRoles
+from predictor.tables import FORMATS, IGNORED, ROLES, SETTINGS, Choices
 from webapp import models
 from webapp.display.site_model import site_options
 
-_ROLES = TypeAdapter(dict[str, str | list[str]])
-_ROLES_ERRORS = {
-    "json_invalid": "The field 'columns' is not valid JSON.",
-    "dict_type": "The field 'columns' must be a JSON object.",
-}
+_NAMES = TypeAdapter(dict[str, str | list[str]])
+_NAMES_ERRORS = {"json_invalid": "is not valid JSON", "dict_type": "must be a JSON object"}
 
 
 def one_of(*values: str, **more: str) -> WithJsonSchema:
@@ -100,16 +97,34 @@ class Picks(Body):
     picks: list[StrictInt]
 
 
-class JobRequest(OptionFields):
-    sheet: str = ""
-    columns: str = Field("", description='JSON, such as {"text": "stimulus"}')
+def _settings_schema() -> type[BaseModel]:
+    fields: dict[str, Any] = {
+        name: (
+            Annotated[str, one_of("", *values, description=meaning)] if values else str,
+            Field("", description=meaning),
+        )
+        for name, (meaning, values) in SETTINGS.items()
+    }
+    return create_model("TableSettings", **fields)
 
-    def roles(self) -> ColumnRoles:
+
+class JobRequest(OptionFields, _settings_schema()):  # type: ignore[misc]
+    columns: str = Field("", description='JSON, such as {"text": "stimulus"}')
+    intended: str = Field("", description='JSON, such as {"noun": ["frequency"]}')
+
+    def choices(self) -> Choices:
+        settings = {name: getattr(self, name) for name in SETTINGS}
+        columns = self._names("columns", "each role a column name")
+        intended = self._names("intended", "each factor a property")
+        return Choices(columns, intended=intended, **settings)
+
+    def _names(self, field: str, what: str) -> dict[str, str | list[str]]:
         try:
-            return _ROLES.validate_json(self.columns or "{}")
+            return _NAMES.validate_json(getattr(self, field) or "{}")
         except ValidationError as error:
-            usual = "In 'columns', give each role a column name or a list of them."
-            raise InputError(_ROLES_ERRORS.get(error.errors()[0]["type"], usual)) from error
+            fault = _NAMES_ERRORS.get(error.errors()[0]["type"])
+            usual = f"In {field!r}, give {what} or a list of them."
+            raise InputError(f"The field {field!r} {fault}." if fault else usual) from error
 
 
 class Download(BaseModel):
@@ -149,6 +164,12 @@ class Column(BaseModel):
     role: Annotated[str, one_of(*ROLES, IGNORED)]
 
 
+class Decision(BaseModel):
+    about: str
+    decided: str
+    option: str = Field(description="The field that changes it, if there is one")
+
+
 class Job(BaseModel):
     id: str
     page: str
@@ -163,6 +184,7 @@ class Job(BaseModel):
     seconds_left: int | None
     expires_at: str
     columns: list[Column]
+    reading: list[Decision]
     tables: list[str]
 
 

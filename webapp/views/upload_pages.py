@@ -1,139 +1,131 @@
-"""The pages of an upload: choosing a file, checking its columns, and browsing its results."""
+"""The pages of an upload before it is scored: choosing a file, and checking how it is read."""
 
-import json
-from collections.abc import Generator
-from itertools import accumulate, pairwise
+from typing import Any
 
 from asgiref.sync import sync_to_async
-from django.core.paginator import Paginator
-from django.db.models import F
-from django.db.models.functions import Greatest
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.conf import settings
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django.views.decorators.http import require_http_methods, require_POST
 
-from predictor import LANGUAGES, InputError, Result
-from predictor.heatmap import with_heat
-from predictor.runtime import interruptible
-from predictor.tables import FORMATS, IGNORED, PLOT_POINTS, ROLES
-from webapp.display import plots
-from webapp.fair_use.clients import client_of
+from predictor import InputError
+from predictor.tables import FILE_SETTINGS, ROLES, Choices, Question, UnclearError
+from webapp.database import query
+from webapp.fair_use.clients import client_of, keep_cookie
 from webapp.jobs import steps, uploads
-from webapp.jobs.downloads import streamed
-from webapp.models import Job, TableText, unpack, unpack_first
-from webapp.views.forms import ColumnsForm, UploadForm
+from webapp.jobs.parser_process import Parse
+from webapp.jobs.stored_tables import choices_of, parse_of
+from webapp.models import Job
+from webapp.views.forms import UploadForm
 from webapp.views.lookups import find_job
-
-_TEXTS_A_PAGE = 10
-_SHOWN_ROWS = 15
-_WORDS_A_PART = 200
-_ORDERS = {
-    "file": F("number").asc(),
-    "slowest": F("expected_ms").desc(),
-    "quickest": F("expected_ms").asc(),
-    "per-word": (F("expected_ms") / Greatest(F("words"), 1)).desc(),
-}
+from webapp.views.table_forms import LABELS, ColumnsForm, file_choices, file_fields, settings_in
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 async def upload(request: HttpRequest) -> HttpResponse:
-    problem = None
+    problem, client = None, client_of(request)
     if request.method == "POST":
         try:
             sent = await sync_to_async(lambda: UploadForm(request.POST, request.FILES).checked())()
-            async with uploads.stored(sent["file"], client_of(request), sent["sheet"]) as job:
-                return redirect("columns", job.token)
+            async with uploads.stored(sent["file"], client, Choices()) as (job, _):
+                response = redirect("columns", job.token)
+            return keep_cookie(request, response, settings.KEEP_UPLOAD_HOURS)
         except InputError as error:
             problem = str(error)
-    context = {"problem": problem}
+    context = {
+        "problem": problem,
+        "recent": await query(lambda: list(uploads.recent(client))),
+        "deleted": "deleted" in request.GET,
+    }
     return render(request, "upload.html", context, status=400 if problem else 200)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
-def columns(request: HttpRequest, token: str) -> HttpResponse:
-    job = find_job(token, Job.Kind.TABLE)
-    form, problem = ColumnsForm({"role": job.upload.roles, **job.choices}), None
-    if request.method == "POST":
-        form = ColumnsForm(request.POST)
-        try:
-            sent = form.checked()
-            uploads.start(job, client_of(request), sent["role"], sent["options"])
+async def columns(request: HttpRequest, token: str) -> HttpResponse:
+    """The preview. Its query says how to read the file, and only a post changes the job."""
+    job, stored, parse = await query(_find, token)
+    of_file = Choices(**settings_in(vars(stored), list(FILE_SETTINGS)))
+    form, problem = None, None
+    try:
+        sent = await sync_to_async(
+            lambda: request.POST if request.method == "POST" else request.GET
+        )()
+        chosen = file_choices(sent) if FILE_SETTINGS.keys() & sent.keys() else of_file
+        # A parse from before decisions were kept is made again.
+        is_current = chosen == of_file and bool(not parse.reading or parse.reading.decisions)
+        if not is_current:
+            async with uploads.parsed_again(job, chosen, client_of(request)) as (parse, _):
+                of_file = chosen
+        if request.method == "POST":
+            form = ColumnsForm(sent)
+            await _start(request, job, form, parse, of_file, stored if is_current else None)
             return redirect("result", token)
-        except InputError as error:
-            problem = str(error)
-    header, *rows = unpack(job.upload.preview)
-    context = {
+    except steps.StoppedError:
+        raise Http404 from None
+    except uploads.RunningError as error:
+        job.state, problem = Job.State.RUNNING, str(error)
+    except InputError as error:
+        problem = _asked(error.question) if isinstance(error, UnclearError) else str(error)
+    form = form or ColumnsForm.filled(parse, stored, job.choices)
+    context = _preview(job, parse, of_file, form)
+    context["problem"] = problem or context["problem"]
+    status = 400 if problem else 200
+    return await sync_to_async(render)(request, "columns.html", context, status=status)
+
+
+def _find(token: str) -> tuple[Job, Choices, Parse]:
+    job = find_job(token, Job.Kind.TABLE)
+    return job, choices_of(job), parse_of(job)
+
+
+async def _start(
+    request: HttpRequest,
+    job: Job,
+    form: ColumnsForm,
+    parse: Parse,
+    of_file: Choices,
+    stored: Choices | None,
+) -> None:
+    """Start the job. `stored` are the choices that the job's own parse was made under."""
+    choices = await sync_to_async(form.choices)(parse, of_file)
+    options, client = form.checked()["options"], client_of(request)
+    is_as_guessed = parse.reading and not parse.reading.questions and stored == Choices()
+    try:
+        if is_as_guessed and parse.reading and choices == Choices(roles=parse.reading.roles):
+            version = job.upload.text_version
+            await query(uploads.start, job, client, choices, options, parse, version)
+        else:
+            await uploads.start_afresh(job, client, choices, options)
+    except uploads.RunningError:
+        running, its_choices, _ = await query(_find, job.token)
+        if (its_choices, running.options) != (choices, job.options):
+            raise  # Otherwise the button was pressed twice.
+
+
+def _preview(job: Job, parse: Parse, of_file: Choices, form: ColumnsForm) -> dict[str, Any]:
+    questions = [parse.question] if parse.question else parse.reading and parse.reading.questions
+    parts = [part for part in (parse.layout, parse.reading) if part]
+    return {
         "job": job,
         "form": form,
-        "problem": problem,
-        "columns": list(
-            zip(header, [*form["role"].value(), *[IGNORED] * len(header)], strict=False)
-        ),
-        "rows": rows,
+        "problem": " ".join(map(_asked, questions or ())),
+        "file_settings": settings_in(vars(of_file), list(FILE_SETTINGS)),
+        "file_fields": file_fields(parse, of_file),
+        "decisions": [it for part in parts for it in part.decisions if it.about != "Columns"],
+        "columns": form.columns(parse) if parse.reading else [],
+        "rows": parse.preview[1:],
         "roles": ROLES,
     }
-    return render(request, "columns.html", context, status=400 if problem else 200)
+
+
+def _asked(question: Question) -> str:
+    """A question, with the part of the page that answers it."""
+    where = f"“{LABELS[question.option]}”" if question.option in LABELS else "the columns’ roles"
+    answers = question.answers if question.option == "region_mark" else ()  # The rest are listed.
+    return question._replace(answers=answers).refusal(f"{where} below")
 
 
 @require_POST
 def cancel(request: HttpRequest, token: str) -> HttpResponse:
     steps.cancel(find_job(token, Job.Kind.TABLE).pk)
-    return redirect("result", token)
-
-
-@require_safe
-def texts(request: HttpRequest, token: str) -> HttpResponse:
-    order = _ORDERS.get(request.GET.get("order", ""), _ORDERS["file"])
-    scored = find_job(token, Job.Kind.TABLE).texts.defer("result").order_by(order, "number")
-    page = Paginator(scored, _TEXTS_A_PAGE).get_page(request.GET.get("page"))
-    return render(request, "parts/texts.html", {"page": page})
-
-
-@require_safe
-def text(request: HttpRequest, token: str, number: int) -> HttpResponseBase:
-    """One text of a table, in the shape that the heatmap draws."""
-    scored = find_job(token, Job.Kind.TABLE).texts.filter(number=number).first()
-    if scored is None or not scored.language:
-        raise Http404
-    return StreamingHttpResponse(streamed(_text_json(scored)), content_type="application/json")
-
-
-def _text_json(scored: TableText) -> Generator[bytes, None, None]:
-    """A text's JSON in parts, as it may be a whole book."""
-    result = Result.from_bytes(scored.result)
-    texts, languages = result["text"], result.word_languages()
-    gaps = [
-        "\n" if following != code else " " * (LANGUAGES[code].segmenter == "spaces")
-        for code, following in pairwise(languages)
-    ]
-    spaced = [word + gap for word, gap in zip(texts, [*gaps, ""], strict=True)]
-    starts = [*accumulate(map(len, spaced[:-1]), initial=0)]
-    ends = [start + len(word) for start, word in zip(starts, texts, strict=True)]
-    result.columns |= {"start": starts, "end": ends}
-    about = json.dumps(
-        {"label": scored.label, "language": result.language, "text": "".join(spaced)}
-    )
-    yield f'{about[:-1]}, "words": ['.encode()
-    for first in interruptible(range(0, len(texts), _WORDS_A_PART)):
-        words = with_heat(result.records(slice(first, first + _WORDS_A_PART)))
-        yield b"," * bool(first) + json.dumps(words)[1:-1].encode()
-    yield b"]}"
-
-
-@require_safe
-def insights(request: HttpRequest, token: str) -> HttpResponse:
-    job = find_job(token, Job.Kind.TABLE)
-    shown = job.insights.exclude(name__in=["regions", "texts"])
-    tables = {it.name.replace("-", "_"): unpack_first(it.records, PLOT_POINTS) for it in shown}
-    for row in tables.get("languages", []):
-        row |= {"name": LANGUAGES[row["language"]].name, "tier": job.model_tiers[row["language"]]}
-    context = {
-        **tables,
-        "flagged": sum(insight.rows for insight in shown if insight.name == "confounds"),
-        "job": job,
-        "formats": FORMATS,
-        "shown": f":{_SHOWN_ROWS}",
-        "region_plot": plots.region_plot(tables.get("region_means", [])),
-        "fit_plot": plots.fit_plot(tables.get("fit_points", [])),
-    }
-    return render(request, "parts/insights.html", context)
+    return redirect("columns" if "change" in request.POST else "result", token)

@@ -54,12 +54,12 @@ def test_redirected_streams_are_files_too(run, tmp_path, line, message):
 def test_an_earlier_runs_summaries_go_and_other_files_stay(run, write, tmp_path):
     assert run("x.csv", "-o", "ins/scored.csv", "--insights", "ins")[0] == 0
     for name, header in TABLES.items():
-        assert (tmp_path / f"ins/{name}.csv").read_text("utf-8-sig").splitlines()[0] == header
+        assert (tmp_path / f"ins/{name}.csv").read_text("utf-8-sig").startswith(header)
     assert len(list((tmp_path / "ins").iterdir())) == len(TABLES) + 1
     write("my,own\n", "ins/fit.csv")
     assert run(write("text\nDogs bark.\n"), "--insights", "ins")[0] == 0
     left = {path.stem for path in (tmp_path / "ins").iterdir()}
-    assert left == {"scored", "fit", "texts", "languages", "slowest-words"}
+    assert left == {"scored", "fit", "reading", "checks", "texts", "languages", "slowest-words"}
 
 
 def test_a_private_output_stays_private(run, write):

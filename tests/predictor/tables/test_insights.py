@@ -69,7 +69,7 @@ def test_readers_are_averaged_and_skips_left_out_before_comparing(insights):
     assert length["fitted_mae_ms"] == pytest.approx(np.abs(line - means).mean(), abs=0.1)
 
 
-def test_an_observed_time_that_may_be_grouped_is_not_guessed(score):
+def test_the_other_times_say_what_a_mark_means(score):
     rows = score("word;TRT\nDogs;210,5\nbark;1.300\nloudly.;1,300\n", "--language", "en")
-    assert [bool(row["residual_ms"]) for row in rows] == [True, False, False]
-    assert "not clearly a time" in rows[1]["pred_note"]
+    assert float(rows[1]["residual_ms"]) + float(rows[1]["pred_trt_ms"]) == pytest.approx(1300)
+    assert (rows[2]["residual_ms"], "not clearly a time" in rows[2]["pred_note"]) == ("", True)

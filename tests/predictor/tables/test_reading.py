@@ -11,7 +11,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from predictor import InputError
-from predictor.tables.reading import open_table
+from predictor.tables import Choices
+from predictor.tables.files.reading import open_table
 
 CLEAN = 'item,text\n007,"El niño dijo: sí, señor."\n2,Mañana comerá en la estación.\n'
 HEADER = ["item", "text"]
@@ -19,7 +20,7 @@ ROWS = [["007", "El niño dijo: sí, señor."], ["2", "Mañana comerá en la est
 
 
 def read(path, **options):
-    with open_table(path, **options) as table:
+    with open_table(path, Choices(**options)) as table:
         return [table.header, *(row for _, row in table.rows())]
 
 
@@ -37,7 +38,21 @@ def workbook(**sheets):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-le"])
 def test_encodings(write, encoding):
     assert read(write(CLEAN, encoding=encoding)) == [HEADER, *ROWS]
-    assert read(write("word\nniño\n", encoding=encoding)) == [["word"], ["niño"]]
+    assert read(write("word\nTür\n", encoding=encoding)) == [["word"], ["Tür"]]
+
+
+def test_two_likely_code_pages_are_a_question(write, refusal):
+    assert "'niño' or 'nińo'. Settle it with --encoding" in refusal("word\nniño\n".encode("cp1252"))
+    assert read(write("word\nniño\n", encoding="cp1252"), encoding="latin-1") == [
+        ["word"],
+        ["niño"],
+    ]
+
+
+@pytest.mark.parametrize("good", ["Der Bäcker aß.\n", "Дети читали книгу.\n" * 30])
+def test_one_bad_byte_does_not_change_the_encoding(refusal, good):
+    line = 2 + good.count("\n")
+    assert f"line {line}: the text is not utf-8" in refusal(f"text\n{good}".encode() + b"it\x92s\n")
 
 
 def test_an_accent_that_comes_late(write):
@@ -158,7 +173,7 @@ def test_a_sheet_costs_what_its_filled_cells_do(write):
 
 
 def test_a_bad_row_leaves_no_file_open(write):
-    path = write(workbook(A=[HEADER, ROWS[0], [*ROWS[1], "stray"]]))
+    path = write(CLEAN.replace("estación.", "estación.,stray"))
     before = psutil.Process().open_files()
     with pytest.raises(InputError, match="line 3") as still_held:
         read(path)

@@ -9,9 +9,10 @@ import pytest
 
 from predictor import Options, load, predict
 from predictor.tables import table_scoring
+from predictor.tables.columns.understanding import understand
+from predictor.tables.corpus import Corpus
 from predictor.tables.insights import Insights
 from predictor.tables.output import Output
-from predictor.tables.passages import Corpus
 from predictor.tables.table import Table
 from tests.support.texts import SENTENCES, assert_same, numbers, sentences
 
@@ -139,9 +140,10 @@ def test_observed_times_are_read_as_people_write_them_or_flagged(score):
     ]
 
 
-def test_two_versions_of_a_region_are_not_run_together(score):
-    rows = score("item,version,region,text\n1,a,1,Dogs bark.\n1,b,1,Cats purr.\n")
-    assert all("item or condition" in row["pred_note"] for row in rows)
+def test_two_versions_of_a_region_are_not_run_together(score, refusal):
+    table = "item,version,region,text\n1,a,1,Dogs\n1,a,2,bark.\n1,b,1,Cats\n1,b,2,bark.\n"
+    assert_same(numbers(score(table)[2:], "pred_"), expected("Cats bark."))
+    assert "item or condition" in refusal(table, "--ignore-column", "version")
 
 
 def test_roles_can_be_chosen(score, refusal):
@@ -199,7 +201,7 @@ def test_regions_cost_calls_in_proportion_to_their_number():
     def calls(regions):
         table = Table("t", ["text"], lambda: iter([(1, ["|".join(["the dog"] * regions)])]))
         with cProfile.Profile() as profile:
-            corpus = Corpus(table, ["text"], Options("en"))
+            corpus = Corpus(table, understand(table), Options("en"))
             scored = table_scoring.score_corpus(
                 partial(table_scoring.score_passages, model), corpus
             )

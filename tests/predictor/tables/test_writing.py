@@ -82,7 +82,7 @@ def test_every_format_streams_and_needs_no_file(name, monkeypatch):
     writing.FORMATS[name].write({"n": int}, [[1]], io.BytesIO())  # Imports what it needs.
     monkeypatch.setattr(tempfile, "tempdir", "/no/such/folder")
     rows = ([n, str(hash(str(n)))] for n in range(250_000))
-    parts, size = writing.FORMATS[name].parts({"n": int, "text": str}, rows), 0
+    parts, size = writing.FORMATS[name].parts({"n": int, "text": str}, rows, ()), 0
     while size < 100_000:
         size += len(next(parts))
     assert next(rows)[0] < 150_000

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any, BinaryIO
 
-from predictor.tables.limits import DEFAULT_LIMITS, Limits
+from predictor.tables.limits import Limits
 
 Source = Callable[[], Iterator[bytes]]
 """A function that gives a file's bytes from the start, in blocks that are not empty."""
@@ -21,33 +21,25 @@ BLOCK_BYTES = 2**16
 
 
 @contextlib.contextmanager
-def text_source(
-    file: BinaryIO, name: str, sheet: str | None = None, limits: Limits = DEFAULT_LIMITS
-) -> Iterator[Source]:
-    """The text in an open file or pipe: its own bytes, or a workbook's sheet as CSV."""
-    with contextlib.ExitStack() as stack:
-        if not stat.S_ISREG(os.fstat(file.fileno()).st_mode):
-            file = stack.enter_context(
-                _copied(iter(partial(file.read, BLOCK_BYTES), b""), name, limits)
-            )
+def file_source(file: BinaryIO, name: str, limits: Limits) -> Iterator[Source]:
+    """The bytes of an open file or pipe."""
+    if stat.S_ISREG(os.fstat(file.fileno()).st_mode):
         limits.check_size(name, file.seek(0, os.SEEK_END))
-        if next(_blocks(file), b"").startswith(b"PK\x03\x04"):
-            from predictor.tables.workbook import sheet_as_csv
-
-            text = sheet_as_csv(file, name, sheet, limits)
-            file = stack.enter_context(_copied(text, f"The text in {name}", limits))
         yield partial(_blocks, file)
+    else:
+        with copied(iter(partial(file.read, BLOCK_BYTES), b""), name, limits) as source:
+            yield source
 
 
 @contextlib.contextmanager
-def _copied(blocks: Iterable[bytes], name: str, limits: Limits) -> Iterator[BinaryIO]:
-    """A temporary file that holds the blocks."""
+def copied(blocks: Iterable[bytes], name: str, limits: Limits) -> Iterator[Source]:
+    """The blocks, held in a temporary file."""
     with tempfile.TemporaryFile() as file:
         size = 0
         for block in blocks:
             size += file.write(block)
             limits.check_size(name, size)
-        yield file
+        yield partial(_blocks, file)
 
 
 def open_source(source: Source) -> BinaryIO:

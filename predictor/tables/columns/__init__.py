@@ -1,0 +1,1 @@
+"""From a table to a reading of it: what each column is for, and how its cells are written."""

@@ -1,0 +1,333 @@
+"""Checks a design as a reviewer would: what else differs between the conditions of its items."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import combinations, takewhile
+from statistics import fmean
+from typing import Any, NamedTuple
+
+from predictor.runtime.supervision import interruptible
+from predictor.tables.cells import name_key
+from predictor.tables.choices import counted, quoted
+from predictor.tables.design import Design, Measured, Stimulus, margin, measure
+from predictor.tables.regions import Region
+from predictor.tables.table import Records
+
+CLEAR, FLAGGED, UNCHECKED = "clear", "flagged", "unchecked"
+"""The outcomes of a check."""
+
+_CRITICAL, _BEFORE, _DIFFERING = "critical", "before critical", "differing words"
+_MOST_CONDITIONS = 32
+
+
+class Property(NamedTuple):
+    value: Callable[[Measured], float | None]
+    unit: str
+    by_item: float
+    """The difference from which an item is flagged."""
+    over_items: float
+    """The mean difference from which a design is flagged, if it is reliable too."""
+
+
+PROPERTIES = {
+    "length": Property(lambda it: it.letters, "letters", 1, 0.5),
+    "frequency": Property(lambda it: it.zipf, "Zipf", 0.3, 0.3),
+    "surprisal": Property(lambda it: it.surprisal, "bits", 3, 1),
+    "position": Property(lambda it: it.position or None, "words", 1, 0.5),
+}
+
+
+class _Contrast(NamedTuple):
+    """Two levels that are compared at one place in the texts."""
+
+    factors: tuple[str, ...]
+    first: str
+    second: str
+    place: str
+
+
+def check(name: str, outcome: str, message: str) -> dict[str, Any]:
+    return {"check": name, "outcome": outcome, "message": message}
+
+
+class Review:
+    """The differences between a design's conditions: by item, over items, and as verdicts."""
+
+    def __init__(self, design: Design, intended: Mapping[str, Sequence[str]]) -> None:
+        self._design, self._intended = design, intended
+        self._left_out: dict[str, list[str]] = defaultdict(list)
+        """The items that were not checked, or not soundly, by the reason."""
+        self._paired: dict[_Contrast, dict[str, list[tuple[Measured, Measured]]]] = {}
+        self._checked: set[str] = set()
+        self._items: dict[str, list[Stimulus]] = defaultdict(list)
+        self._ranks: dict[tuple[str, ...], int] = {}
+        for stimulus in design.stimuli if design.factors else ():
+            self._items[stimulus.item].append(stimulus)
+            self._ranks.setdefault(stimulus.levels, len(self._ranks))
+        self._has_critical = design.is_marked or any(it.critical for it in design.stimuli)
+        self._left_out["a text could not be scored"] = sorted(design.unscored)
+        for item, stimuli in interruptible(self._items.items()):
+            self._compare(item, sorted(stimuli, key=lambda it: self._ranks[it.levels]))
+        self.confounds = self._by_item()
+        self.balance = list(self._over_items())
+
+    def _compare(self, item: str, stimuli: list[Stimulus]) -> None:
+        if reason := self._obstacle(stimuli):
+            self._left_out[reason].append(item)
+            return
+        if len({it.levels for it in stimuli}) < len(stimuli):
+            reason = (
+                "different texts share one condition and are pooled, so a factor may be missing"
+            )
+            self._left_out[reason].append(item)
+        self._checked.add(item)
+        pairs = [(a, b, _differing(a.levels, b.levels)) for a, b in combinations(stimuli, 2)]
+        kinds = {frozenset(differing) for _, _, differing in pairs if differing}
+        # Only conditions that differ in as few factors as any do show what those factors change.
+        least = {kind for kind in kinds if not any(other < kind for other in kinds)}
+        for a, b, differing in pairs:
+            if frozenset(differing) in least:
+                factors = tuple(self._design.factors[n] for n in differing)
+                levels = [" / ".join(it.levels[n] for n in differing) for it in (a, b)]
+                for place, *pair in self._places(a, b):
+                    is_reversed = _Contrast(factors, levels[1], levels[0], place) in self._paired
+                    order = slice(None, None, -1 if is_reversed else 1)
+                    contrast = _Contrast(factors, levels[order][0], levels[order][1], place)
+                    by_item = self._paired.setdefault(contrast, defaultdict(list))
+                    by_item[item].append((pair[order][0], pair[order][1]))
+
+    def _obstacle(self, stimuli: list[Stimulus]) -> str:
+        if len({it.levels for it in stimuli}) < 2:
+            return "only one condition is there"
+        if len(stimuli) > _MOST_CONDITIONS:
+            return f"there are over {_MOST_CONDITIONS} versions"
+        if self._has_critical and not all(it.critical for it in stimuli):
+            return "the critical word or region is not marked, not in the text, or in it twice"
+        names = [[region.name for region in it.regions] for it in stimuli]
+        is_numbered = not self._has_critical and self._design.numbers_regions
+        if is_numbered and any(its != names[0] for its in names):
+            return "the conditions have different numbers of regions, which would not line up"
+        return ""
+
+    def _places(self, a: Stimulus, b: Stimulus) -> Iterator[tuple[str, Measured, Measured]]:
+        """The regions of two stimuli that are compared."""
+        if a.critical and b.critical and a.before and b.before:
+            yield _BEFORE, a.before, b.before
+            yield _CRITICAL, a.critical, b.critical
+        elif a.result and b.result:
+            first, second = a.result["text"], b.result["text"]
+            start = _alike(first, second)
+            end = _alike(first[start:][::-1], second[start:][::-1])
+            ours, theirs = (
+                Region(_DIFFERING, range(start, len(it) - end)) for it in (first, second)
+            )
+            yield _DIFFERING, next(measure(a.result, [ours])), next(measure(b.result, [theirs]))
+        else:
+            ours_by_name, theirs_by_name = ({r.name: r for r in it.regions} for it in (a, b))
+            for name in ours_by_name | theirs_by_name:
+                yield (
+                    name,
+                    ours_by_name.get(name, Measured.empty(name)),
+                    theirs_by_name.get(name, Measured.empty(name)),
+                )
+
+    def _is_intended(self, contrast: _Contrast, name: str, region: str) -> bool:
+        """Whether a difference is meant. A rarer word is less expected too."""
+        names = (name, "frequency") if name == "surprisal" else (name,)
+        changes = (it.partition("@") for f in contrast.factors for it in self._intended.get(f, ()))
+        here = name_key(region), name_key(contrast.place)
+        return any(
+            changed in names and (name_key(where) in here if where else contrast.place != _BEFORE)
+            for changed, _, where in changes
+        )
+
+    def _by_item(self) -> Records:
+        """The regions of an item whose conditions differ in a way that is not intended."""
+        flags = defaultdict(list)
+        for contrast, by_item in interruptible(self._paired.items()):
+            for item, pairs in by_item.items():
+                for a, b in pairs:
+                    found = [n for n in _flags(a, b) if not self._is_intended(contrast, n, a.name)]
+                    if found:
+                        flags[item, contrast.place].append((contrast.factors, a, b, found))
+        records = []
+        for (item, _), its in interruptible(flags.items()):
+            pairs = [(a, b) for _, a, b, _ in its]
+            names = [name for name in PROPERTIES if any(name in found for *_, found in its)]
+            apart = {name: _most_apart(pairs, it.value) for name, it in PROPERTIES.items()}
+            records.append(
+                {
+                    "item": item,
+                    "region": " / ".join(dict.fromkeys(it.name for pair in pairs for it in pair)),
+                    "differs_in": " and ".join(names),
+                    "letters_apart": apart["length"],
+                    "zipf_apart": apart["frequency"],
+                    "expected_ms_apart": _most_apart(pairs, lambda it: it.expected_ms),
+                    "texts": " | ".join(dict.fromkeys(it.text for pair in pairs for it in pair))[
+                        :500
+                    ],
+                    "bits_apart": apart["surprisal"],
+                    "words_apart": apart["position"],
+                    "factor": ", ".join(dict.fromkeys(f for factors, *_ in its for f in factors)),
+                }
+            )
+        return sorted(records, key=lambda record: -record["expected_ms_apart"])
+
+    def _over_items(self) -> Iterator[dict[str, Any]]:
+        """Each property's mean difference between two levels: within items, or else between."""
+        for contrast, by_item in interruptible(self._paired.items()):
+            region = next(iter(by_item.values()))[0][0].name
+            for name, it in PROPERTIES.items():
+                values = [_differences(pairs, it.value) for pairs in by_item.values()]
+                if differences := [fmean(its) for its in values if its]:
+                    yield self._balance(contrast, name, region, fmean(differences), [differences])
+        for contrast, groups in () if self._paired else self._unpaired():
+            for name, it in PROPERTIES.items():
+                samples = [[v for v in map(it.value, its) if v is not None] for its in groups]
+                if all(samples):
+                    difference = fmean(samples[1]) - fmean(samples[0])
+                    yield self._balance(contrast, name, groups[0][0].name, difference, samples)
+
+    def _unpaired(self) -> Iterator[tuple[_Contrast, list[list[Measured]]]]:
+        """The regions of each two levels, in a design whose items each have one condition."""
+        stimuli = [its[0] for its in self._items.values() if len(its) == 1]
+        for number, factor in enumerate(self._design.factors):
+            places: dict[str, dict[str, list[Measured]]] = defaultdict(lambda: defaultdict(list))
+            for it in stimuli:
+                compared = {region.name: region for region in it.regions if not self._has_critical}
+                if it.before and it.critical:
+                    compared = {_BEFORE: it.before, _CRITICAL: it.critical}
+                for place, region in compared.items():
+                    places[place][it.levels[number]].append(region)
+            for place, levels in places.items():
+                for first, second in combinations(
+                    levels if len(levels) <= _MOST_CONDITIONS else (), 2
+                ):
+                    yield (
+                        _Contrast((factor,), first, second, place),
+                        [levels[first], levels[second]],
+                    )
+
+    def _balance(
+        self, contrast: _Contrast, name: str, region: str, mean: float, samples: list[list[float]]
+    ) -> dict[str, Any]:
+        half, verdict = margin(*samples), "matched"
+        if self._is_intended(contrast, name, region):
+            verdict = "intended"
+        elif half is None:
+            verdict = "too few items"
+        elif round(abs(mean), 2) >= PROPERTIES[name].over_items:
+            is_large = abs(mean) >= PROPERTIES[name].by_item
+            verdict = "confound" if abs(mean) > half else "uncertain" if is_large else verdict
+        return {
+            "factor": ", ".join(contrast.factors),
+            "first": contrast.first,
+            "second": contrast.second,
+            "region": contrast.place,
+            "property": name,
+            "items": sum(map(len, samples)),
+            "difference": round(float(mean), 2),
+            "low": None if half is None else round(mean - half, 2),
+            "high": None if half is None else round(mean + half, 2),
+            "unit": PROPERTIES[name].unit,
+            "verdict": verdict,
+        }
+
+    def checks(self) -> Records:
+        """What was found, and what could not be checked. There is always something to say."""
+        design = self._design
+        if not design.factors:
+            reason = "no column was found that names a condition"
+            return [
+                check("confounds", UNCHECKED, f"Could not check for confounds, because {reason}.")
+            ]
+        compared = [
+            name for name in PROPERTIES if any(row["property"] == name for row in self.balance)
+        ]
+        where = (
+            "the critical region and the one before it" if self._has_critical else "every region"
+        )
+        scope = f"Compared: {', '.join(compared)}, at {where}."
+        records = [self._item_verdict(scope), self._design_verdict()]
+        for reason, items in self._left_out.items():
+            if items and (self._checked or not self._is_between_items()):
+                some = f"{counted(len(items), 'item')} ({quoted(items)})"
+                fully = " fully" * (not self._checked.isdisjoint(items))
+                message = f"Could not{fully} check {some}, because {reason}."
+                records.append(check("items", UNCHECKED, message))
+        if compared and "surprisal" not in compared:
+            message = (
+                "Could not check surprisal, because it takes the adapter and English, or a "
+                "language model of your own."
+            )
+            records.append(check("surprisal", UNCHECKED, message))
+        return records
+
+    def _is_between_items(self) -> bool:
+        return not self._design.unscored and all(len(its) == 1 for its in self._items.values())
+
+    def _item_verdict(self, scope: str) -> dict[str, Any]:
+        items = counted(len(self._checked), "item")
+        if not self._checked:
+            reason = "no item could be compared across its conditions"
+            if self._items and self._is_between_items():
+                reason = "no item has two conditions, or no column says which rows are one item"
+            return check("by item", UNCHECKED, f"Could not check by item, because {reason}.")
+        if not self.confounds:
+            return check("by item", CLEAR, f"By item, no confounds found in {items}. {scope}")
+        flagged = len({row["item"] for row in self.confounds})
+        message = (
+            f"By item, {counted(len(self.confounds), 'flag')} in {flagged:,} of {items}. {scope}"
+        )
+        if not any(self._intended.values()):
+            message += " Say what each factor is meant to change, to leave those differences out."
+        return check("by item", FLAGGED, message)
+
+    def _design_verdict(self) -> dict[str, Any]:
+        found: dict[str, dict[str, None]] = defaultdict(dict)
+        for row in self.balance:
+            if row["verdict"] == "confound":
+                found[f"{row['factor']!r} also changes {row['property']}"][row["region"]] = None
+        if found:
+            listed = [f"{what} (region {quoted([*where])})" for what, where in found.items()]
+            more = f"; and {len(listed) - 8} more" * (len(listed) > 8)
+            return check("over items", FLAGGED, f"Over items, {'; '.join(listed[:8])}{more}.")
+        reason = "it takes two conditions with two items each"
+        if names := {row["property"]: 0 for row in self.balance if row["verdict"] == "uncertain"}:
+            reason = f"the means differ in {' and '.join(names)}, but the items are too few to tell"
+        elif any(row["low"] is not None for row in self.balance):
+            said = "the conditions are matched" if self.confounds else "no confounds found"
+            return check("over items", CLEAR, f"Over items, {said}.")
+        return check("over items", UNCHECKED, f"Could not check over items, because {reason}.")
+
+
+def _differing(first: Sequence[str], second: Sequence[str]) -> list[int]:
+    return [n for n, (a, b) in enumerate(zip(first, second, strict=True)) if a != b]
+
+
+def _alike(first: Sequence[str], second: Sequence[str]) -> int:
+    """How many words two texts start with alike."""
+    return sum(
+        1 for _ in takewhile(lambda pair: pair[0] == pair[1], zip(first, second, strict=False))
+    )
+
+
+def _differences(
+    pairs: Sequence[tuple[Measured, Measured]], value: Callable[[Measured], float | None]
+) -> list[float]:
+    values = [(value(a), value(b)) for a, b in pairs]
+    return [second - first for first, second in values if first is not None and second is not None]
+
+
+def _most_apart(
+    pairs: Sequence[tuple[Measured, Measured]], value: Callable[[Measured], float | None]
+) -> float | None:
+    return max((round(abs(it), 2) for it in _differences(pairs, value)), default=None)
+
+
+def _flags(a: Measured, b: Measured) -> Iterator[str]:
+    """The properties in which two regions differ. To end a sentence or not is one of position."""
+    for name, it in PROPERTIES.items():
+        ends_apart = name == "position" and a.words and b.words and a.is_last != b.is_last
+        if ends_apart or (_most_apart([(a, b)], it.value) or 0) >= it.by_item:
+            yield name

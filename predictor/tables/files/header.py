@@ -1,0 +1,105 @@
+"""Where a table starts among a file's first rows, and whether it has a header."""
+
+from collections.abc import Callable, Sequence
+from statistics import median_high
+from typing import NamedTuple
+
+from predictor.tables.cells import parse_number
+from predictor.tables.columns.roles import hints_at_text, names_text
+from predictor.tables.columns.sample import columns_of, is_sentence, word_count
+
+IsKnown = Callable[[str], bool]
+"""Whether a cell is a column name that is expected."""
+
+TOP_ROWS = 100
+"""How many rows that hold something are looked at."""
+_TITLE_ROWS = 60
+_BODY_ROWS, _BODY_COLUMNS = 20, 30
+
+
+class Start(NamedTuple):
+    """A table's first row."""
+
+    row: int
+    is_header: bool
+    known: int = 0
+    """How many of its names are expected."""
+    is_clear: bool = True
+
+
+def find_header(rows: Sequence[list[str]], is_known: IsKnown) -> Start:
+    """The start of the table in some rows, none of them empty.
+
+    The header is the row with the most known names, or else the last one above the data that is
+    unlike the cells below it. One known name does not make a header of a row below the data.
+    """
+    usual = median_high(map(_filled, rows[len(rows) // 2 :]))
+    enough = max(usual / 2, min(usual, 2))
+    knowns = [sum(is_known(cell) for cell in row if cell) for row in rows[:_TITLE_ROWS]]
+    named = [n for n, known in enumerate(knowns) if known >= max(2, _filled(rows[n]) / 2)]
+    if named:
+        best = max(named, key=knowns.__getitem__)
+        return Start(best, True, knowns[best])
+
+    headers, first_full = [], None
+    for n, row in enumerate(rows[:_TITLE_ROWS]):
+        if len(row) == 1 == max(map(len, rows)) and names_text(row[0]):
+            if n <= 3 and all(word_count(title) > 1 for (title,) in rows[:n]):
+                return Start(n, True, 1)
+            continue
+        if _filled(row) < enough and not knowns[n]:
+            is_data = len(row) > 1 and _likeness(row, rows[n + 1 :]) > 1
+        else:
+            likeness = _likeness(row, rows[n + 1 :])
+            is_data = likeness > (knowns[n] > 1)
+            if is_data:
+                pass
+            elif _filled(row) >= enough and (likeness < 0 or (knowns[n] and first_full is None)):
+                headers.append(n)
+            elif first_full is None and _filled(row) >= enough:
+                first_full = n
+        if is_data and (headers or usual > 1 or not _name_follows(rows[n + 1 : 4])):
+            if not headers and first_full is None:
+                return Start(n, False)
+            break
+
+    if headers := [n for n in headers if first_full is None or n < first_full]:
+        # Among rows with as many known names the first is the header, and without any the last.
+        best = max(
+            headers,
+            key=lambda n: (_filled(rows[n]) >= 0.75 * usual, knowns[n], -n if knowns[n] else n),
+        )
+        return Start(best, True, knowns[best])
+    return Start(first_full or 0, False, is_clear=False)
+
+
+def _filled(row: list[str]) -> int:
+    return sum(bool(cell.strip()) for cell in row)
+
+
+def _name_follows(rows: Sequence[list[str]]) -> bool:
+    return any(len(row) == 1 and names_text(row[0]) for row in rows)
+
+
+def _likeness(row: list[str], below: Sequence[list[str]]) -> int:
+    """How much a row is like the rows below it. It is negative for a row of names or a title."""
+    body = [other[:_BODY_COLUMNS] for other in below[:_BODY_ROWS] if other != row]
+    if not body:
+        return 2 * any(map(is_sentence, row[:_BODY_COLUMNS]))
+    votes = 0
+    for cell, column in zip(map(str.strip, row), columns_of(body), strict=False):
+        if not cell or not column.filled:
+            continue
+        if column.is_numeric:
+            votes += -1 if parse_number(cell) is None else 1
+        elif is_sentence(cell) and (column.has_sentences or column.is_prose):
+            votes += 2
+        elif column.has_sentences or column.is_prose:
+            words = word_count(cell)
+            if words == 1 or (hints_at_text(cell) and words < 5) or words < column.mean_words / 3:
+                votes -= 1
+            elif not column.has_sentences:
+                votes += 1
+        else:
+            votes += cell in column.filled
+    return votes
