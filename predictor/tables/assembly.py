@@ -1,9 +1,12 @@
 """Puts each text together from its readers' copies, from which rows may have been removed."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from itertools import islice, pairwise
 from typing import NamedTuple
+
+import regex
 
 from predictor.tables.cells import ends_sentence
 
@@ -12,67 +15,118 @@ Place = tuple[float, float]
 Copy = tuple[tuple[Place, tuple[str, ...]], ...]
 """A text as one reader's rows have it: its places in order, each with what stands there."""
 
+_Text = dict[Place, tuple[str, ...]]
+
+_HYPHENATED = regex.compile(r"\w\p{Pd}+\w")
 _INDEXED_PLACES = 30
 _MOST_RIVALS = 50
 
 
-def assemble(copies: Sequence[tuple[Hashable, Copy]], has_ids: bool) -> list[Copy]:
+class Assembled(NamedTuple):
+    whole: Copy
+    moves: dict[Place, Place]
+    """Where the copy's places are in it, if a line break has shifted them."""
+
+
+def assemble(copies: Sequence[tuple[Hashable, Copy]], has_ids: bool) -> list[Assembled]:
     """Each copy with the places that it lacks, from the others under its key that agree with it.
 
     Without ids, the keys do not tell texts apart, and copies must also share half of their places.
     A copy that fits several texts gets only the words on which they agree.
     """
-    versions = _Versions(has_ids)
-    for key, copy in sorted(copies, key=lambda pair: (-len(pair[1]), pair[1])):
-        if len(fitting := versions.fitting(key, copy)) < 2:
-            versions.add(key, copy, *fitting)
-    wholes: dict[tuple[int, ...], Copy] = {}
-
-    def completed(key: Hashable, copy: Copy) -> Copy:
-        if not (fitting := tuple(versions.fitting(key, copy))):
-            return copy
-        if fitting not in wholes:
-            shared = set.intersection(*({*versions.texts[n].items()} for n in fitting))
-            wholes[fitting] = tuple(sorted(shared))
-        whole = wholes[fitting]
-        return whole if len(fitting) == 1 else tuple(sorted({*whole, *copy}))
-
+    versions = _Versions(copies, has_ids)
+    rejoined = [versions.rejoined(key, copy) for key, copy in copies]
+    if any(moves for _, moves in rejoined):
+        copies = [(key, copy) for (key, _), (copy, _) in zip(copies, rejoined, strict=True)]
+        versions = _Versions(copies, has_ids)
     return [
-        whole if {*copy} <= {*(whole := completed(key, copy))} else copy for key, copy in copies
+        Assembled(versions.completed(key, copy), moves)
+        for (key, copy), (_, moves) in zip(copies, rejoined, strict=True)
     ]
 
 
 class _Versions:
-    """The distinct texts so far, each the union of some copies."""
+    """The distinct texts among some copies, each the union of those that agree."""
 
-    def __init__(self, has_ids: bool) -> None:
+    def __init__(self, copies: Sequence[tuple[Hashable, Copy]], has_ids: bool) -> None:
         self._has_ids = has_ids
-        self.texts: list[dict[Place, tuple[str, ...]]] = []
+        self._texts: list[_Text] = []
         self._index: dict[Hashable, list[int]] = defaultdict(list)
+        self._shared: dict[tuple[int, ...], Copy] = {}
+        for key, copy in sorted(copies, key=lambda pair: (-len(pair[1]), pair[1])):
+            if len(fitting := self._fitting(key, copy)) < 2:
+                self._add(key, copy, *fitting)
+
+    def completed(self, key: Hashable, copy: Copy) -> Copy:
+        if not (fitting := self._fitting(key, copy)):
+            return copy
+        if fitting not in self._shared:
+            shared = set.intersection(*({*self._texts[n].items()} for n in fitting))
+            self._shared[fitting] = tuple(sorted(shared))
+        whole = self._shared[fitting]
+        return whole if {*copy} <= {*whole} else tuple(sorted({*whole, *copy}))
+
+    def rejoined(self, key: Hashable, copy: Copy) -> tuple[Copy, dict[Place, Place]]:
+        """A copy as another text numbers it, if that has whole the words that this has broken."""
+        for text in (self._texts[number] for number in self._rivals(key, copy)):
+            if breaks := _breaks(copy, text):
+                moves = {(s, at): (s, at - bisect_left(breaks, at)) for (s, at), _ in copy}
+                pieces = {*breaks, *(at + 1 for at in breaks)}
+                kept = tuple((moves[place], own) for place, own in copy if place[1] not in pieces)
+                if self._fits(kept, text) and all(
+                    moves[p] in text for p in moves if p[1] in pieces
+                ):
+                    return kept, moves
+        return copy, {}
 
     def _index_keys(self, key: Hashable, copy: Copy) -> list[Hashable]:
         return [key] if self._has_ids else [hash((key, it)) for it in copy[:_INDEXED_PLACES]]
 
-    def add(self, key: Hashable, copy: Copy, number: int | None = None) -> None:
+    def _add(self, key: Hashable, copy: Copy, number: int | None = None) -> None:
         if number is None:
-            number = len(self.texts)
-            self.texts.append({})
-        self.texts[number].update(copy)
+            number = len(self._texts)
+            self._texts.append({})
+        self._texts[number].update(copy)
         for index_key in self._index_keys(key, copy):
             if len(numbers := self._index[index_key]) < _MOST_RIVALS and number not in numbers:
                 numbers.append(number)
 
-    def fitting(self, key: Hashable, copy: Copy) -> list[int]:
-        """The numbers of the texts that a copy could be a part of."""
-        listed = filter(None, map(self._index.get, self._index_keys(key, copy)))
-        rivals = {number for numbers in islice(sorted(listed, key=len), 4) for number in numbers}
-        return [number for number in sorted(rivals) if self._fits(copy, self.texts[number])]
+    def _rivals(self, key: Hashable, copy: Copy) -> list[int]:
+        """The texts that share a copy's key and, without ids, one of its rarer words."""
+        listed = sorted(filter(None, map(self._index.get, self._index_keys(key, copy))), key=len)
+        shared = islice((numbers for numbers in listed if len(numbers) > 1), 3)
+        return sorted({number for numbers in (*listed[:3], *shared) for number in numbers})
 
-    def _fits(self, copy: Copy, text: dict[Place, tuple[str, ...]]) -> bool:
+    def _fitting(self, key: Hashable, copy: Copy) -> tuple[int, ...]:
+        """The numbers of the texts that a copy could be a part of."""
+        return tuple(n for n in self._rivals(key, copy) if self._fits(copy, self._texts[n]))
+
+    def _fits(self, copy: Copy, text: _Text) -> bool:
         if any(text.get(place, own) != own for place, own in copy):
             return False
         shared = sum(place in text for place, _ in copy)
         return self._has_ids or shared >= max(min(len(copy), len(text)) / 2, min(len(copy), 2))
+
+
+def _breaks(copy: Copy, text: _Text) -> list[float]:
+    """The copy's positions at which a hyphenated word of the text has become two areas."""
+    breaks: list[float] = []
+    agreed = min(copy[0][0][1], 1) - 1
+    for (sentence, position), own in copy:
+        there = text.get((sentence, position - len(breaks)))
+        if there == own:
+            agreed = position
+        elif there and not (breaks and position == breaks[-1] + 1):
+            # Either piece's row may be missing, so the word may lie anywhere since they agreed.
+            since = range(int(agreed) + 1, int(position) + 1)[-_INDEXED_PLACES:]
+            words = {at: text.get((sentence, at - len(breaks)), ("",))[0] for at in since}
+            at = next((at for at, word in words.items() if _HYPHENATED.search(word)), None)
+            is_piece = at is not None and (position > at + 1 or own[0] in words[at])
+            if at is None or not is_piece:
+                return []
+            breaks.append(at)
+            agreed = at + 1
+    return breaks
 
 
 class Extent(NamedTuple):

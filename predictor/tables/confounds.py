@@ -99,6 +99,8 @@ class Review:
     def _obstacle(self, stimuli: list[Stimulus]) -> str:
         if len({it.levels for it in stimuli}) < 2:
             return "only one condition is there"
+        if len({tuple(it.text for it in its.regions) for its in stimuli}) == 1:
+            return "all conditions have the same text"
         if len(stimuli) > _MOST_CONDITIONS:
             return f"there are over {_MOST_CONDITIONS} versions"
         if self._has_critical and not all(it.critical for it in stimuli):
@@ -211,14 +213,15 @@ class Review:
     def _balance(
         self, contrast: _Contrast, name: str, region: str, mean: float, samples: list[list[float]]
     ) -> dict[str, Any]:
-        half, verdict = margin(*samples), "matched"
-        if self._is_intended(contrast, name, region):
+        half, limits = margin(*samples), PROPERTIES[name]
+        if round(abs(mean), 2) < limits.over_items:
+            verdict = "matched"
+        elif self._is_intended(contrast, name, region):
             verdict = "intended"
-        elif half is None:
-            verdict = "too few items"
-        elif round(abs(mean), 2) >= PROPERTIES[name].over_items:
-            is_large = abs(mean) >= PROPERTIES[name].by_item
-            verdict = "confound" if abs(mean) > half else "uncertain" if is_large else verdict
+        elif half is not None and abs(mean) > half:
+            verdict = "confound"
+        else:
+            verdict = "uncertain" if abs(mean) >= limits.by_item else "matched"
         return {
             "factor": ", ".join(contrast.factors),
             "first": contrast.first,
@@ -248,7 +251,7 @@ class Review:
             "the critical region and the one before it" if self._has_critical else "every region"
         )
         scope = f"Compared: {', '.join(compared)}, at {where}."
-        records = [self._item_verdict(scope), self._design_verdict()]
+        records = [self._item_verdict(scope), self._design_verdict(), *self._failed_intentions()]
         for reason, items in self._left_out.items():
             if items and (self._checked or not self._is_between_items()):
                 some = f"{counted(len(items), 'item')} ({quoted(items)})"
@@ -262,6 +265,16 @@ class Review:
             )
             records.append(check("surprisal", UNCHECKED, message))
         return records
+
+    def _failed_intentions(self) -> Iterator[dict[str, Any]]:
+        for factor, changes in self._intended.items():
+            for name in dict.fromkeys(change.partition("@")[0] for change in changes):
+                rows = [
+                    it for it in self.balance if it["property"] == name and factor in it["factor"]
+                ]
+                if rows and all(row["verdict"] == "matched" for row in rows):
+                    message = f"{factor!r} is meant to change {name}, but on average it does not."
+                    yield check("intended", FLAGGED, message)
 
     def _is_between_items(self) -> bool:
         return not self._design.unscored and all(len(its) == 1 for its in self._items.values())
@@ -293,7 +306,8 @@ class Review:
             more = f"; and {len(listed) - 8} more" * (len(listed) > 8)
             return check("over items", FLAGGED, f"Over items, {'; '.join(listed[:8])}{more}.")
         reason = "it takes two conditions with two items each"
-        if names := {row["property"]: 0 for row in self.balance if row["verdict"] == "uncertain"}:
+        uncertain = (row for row in self.balance if row["verdict"] == "uncertain")
+        if names := dict.fromkeys(row["property"] for row in uncertain if row["low"] is not None):
             reason = f"the means differ in {' and '.join(names)}, but the items are too few to tell"
         elif any(row["low"] is not None for row in self.balance):
             said = "the conditions are matched" if self.confounds else "no confounds found"

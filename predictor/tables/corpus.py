@@ -8,7 +8,7 @@ from predictor.tables.choices import Decision
 from predictor.tables.columns.understanding import Reading
 from predictor.tables.entries import Entries
 from predictor.tables.limits import DEFAULT_LIMITS, Limits
-from predictor.tables.passages import Block, Entry, Passage
+from predictor.tables.passages import PIECE, Block, Entry, Passage
 from predictor.tables.survey import Survey, survey
 from predictor.tables.table import Table
 
@@ -67,6 +67,13 @@ class Corpus(Entries):
         edges = pairwise(accumulate((len(own) for _, own in copy), initial=0))
         ranges = {place: range(*edge) for (place, _), edge in zip(copy, edges, strict=True)}
         note = _INCOMPLETE if last_row in self._incomplete else ""
+        moves = dict(self.survey.moves.get(last_row, ()))
         for place, entry in placed:
-            entry.passage, entry.segments, entry.note = passage, ranges[place], note
+            entry.passage, entry.segments, entry.note = (
+                passage,
+                ranges[moves.get(place, place)],
+                note,
+            )
+            if moves and entry.own[0] != segments[entry.segments.start]:
+                entry.note = PIECE
         return [(passage, first)]

@@ -110,7 +110,7 @@ class Design:
         self._stimuli: dict[tuple[str, str, str], Stimulus] = {}
         self._numbers: dict[str, int] = {}
         self._spellings: dict[str, str] = {}
-        self.fillers: set[tuple[str, str]] = set()
+        self.fillers: set[tuple[str, str, str]] = set()
         self.unscored: set[str] = set()
         """The items with a condition that could not be scored."""
 
@@ -145,7 +145,8 @@ class Design:
             self._spelt(item) if item.strip(" /") else f"row {entry.line}" * bool(entry.condition)
         )
         if corpus.is_filler(entry):
-            self.fillers.add((item, passage.digest if passage else ""))
+            if passage and not results[passage.digest].problem:
+                self.fillers.add((item, corpus.label(entry, "condition"), passage.digest))
             return None
         if passage is None or results[passage.digest].problem:
             self.unscored.add(item or f"line {entry.line}")

@@ -6,10 +6,11 @@ from operator import itemgetter
 from predictor.languages import language_key
 from predictor.tables.assembly import Copy, Place
 from predictor.tables.cells import name_key, parse_number, plain_id, short_label
-from predictor.tables.columns.id_columns import FILLER
+from predictor.tables.columns.design_columns import FILLER
 from predictor.tables.columns.roles import ROLES
+from predictor.tables.columns.sample import has_letters
 from predictor.tables.columns.target_columns import YES
-from predictor.tables.columns.text_columns import TEXTS, WORDS
+from predictor.tables.columns.text_columns import GAP, TEXTS, WORDS
 from predictor.tables.columns.understanding import Reading
 from predictor.tables.passages import Entry
 from predictor.tables.table import Table, WordList
@@ -51,6 +52,8 @@ class Entries:
                 cells[n] = above[n] = cells[n] if cells[n].strip() else above[n]
             for condition, columns in texts:
                 own = self._segments(cells, columns)
+                if self.reading.has_gaps:
+                    own = _with_word(own, cells[self.columns["target"][0]].strip())
                 yield Entry(index, line, cells, own, self.count(own, cells), condition)
                 index += 1
 
@@ -95,7 +98,8 @@ class Entries:
         flags = [entry.cells[n].strip().casefold() for n in self.columns["filler"]]
         if (levels and not any(levels)) or not YES.isdisjoint(flags):
             return True
-        labels = (*levels, *flags, *(entry.cells[n].strip() for n in self.item_columns))
+        items = (entry.cells[n].strip() for n in self.item_columns)
+        labels = (*levels, *flags, *filter(has_letters, items))
         return any(FILLER.fullmatch(it) or it.casefold() in self.reading.fillers for it in labels)
 
     def _key_reader(self, ids: list[int]) -> Callable[[list[str]], int]:
@@ -155,6 +159,11 @@ class Entries:
                 entry.problem = f"The {self.table.header[column]} cell is not a number."
             else:
                 yield (ranks[name], position), entry
+
+
+def _with_word(frame: list[str], word: str) -> list[str]:
+    """A text's segments with a word in the first gap of each."""
+    return [GAP.sub(lambda gap: word or gap[0], segment, 1) for segment in frame]
 
 
 def _refused(trial: list[Entry], problem: str) -> tuple[Copy, list[tuple[Place, Entry]]]:

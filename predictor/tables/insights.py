@@ -9,7 +9,7 @@ from predictor.errors import InputError
 from predictor.languages import LANGUAGES
 from predictor.result import Result
 from predictor.runtime.supervision import interruptible
-from predictor.tables.choices import Decision, counted
+from predictor.tables.choices import Decision, counted, quoted
 from predictor.tables.confounds import UNCHECKED, Review, check
 from predictor.tables.corpus import Corpus
 from predictor.tables.design import Design
@@ -151,7 +151,8 @@ class Insights:
             said = (
                 f"{counted(len(self._design.fillers), 'text')}, scored and left out of the design"
             )
-            yield Decision("Fillers", said, "fillers")
+            labels = quoted(sorted({label for _, label, _ in self._design.fillers if label}))
+            yield Decision("Fillers", f"{said}; their condition is {labels or 'empty'}", "fillers")
         if len(self._languages) > 1:
             names = (LANGUAGES[code].name for code, _ in self._languages.most_common())
             yield Decision("Scored as", ", ".join(names), "language")

@@ -10,7 +10,7 @@ from predictor.tables.cells import is_missing
 from predictor.tables.columns.roles import ROLES
 from predictor.tables.columns.target_columns import NO, YES
 from predictor.tables.entries import Entries
-from predictor.tables.passages import Entry
+from predictor.tables.passages import PIECE, Entry
 from predictor.tables.regions import Marking
 
 _UNCLEAR = "The observed time is not clearly a time, and is not compared. Write it like 1234.5."
@@ -38,7 +38,7 @@ class Observations:
     def observed(self, entry: Entry) -> tuple[dict[str, float], str]:
         """A row's values by measure, and a note if one is unclear. Zero means not fixated."""
         values, note = {}, ""
-        for role, measure, column, numbers in self._columns:
+        for role, measure, column, numbers in self._columns if entry.note != PIECE else ():
             cell = entry.cells[column]
             value = numbers.read(cell)
             is_share = MEASURES[measure].unit == "probability"

@@ -9,6 +9,10 @@ from functools import cached_property
 from predictor.tables.table import WordList
 from predictor.text.usual_languages import Usual
 
+PIECE = (
+    "This is a piece of a broken word. It has the whole word's predictions, and is not compared."
+)
+
 
 @dataclass(frozen=True)
 class Passage:

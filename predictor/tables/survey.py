@@ -9,7 +9,7 @@ from typing import Any
 from predictor.errors import InputError
 from predictor.language_names import OTHER_LANGUAGES
 from predictor.languages import LANGUAGES
-from predictor.tables.assembly import Copy, Extent, assemble, lacking_words
+from predictor.tables.assembly import Copy, Extent, Place, assemble, lacking_words
 from predictor.tables.choices import Decision, counted
 from predictor.tables.entries import Entries
 from predictor.tables.limits import (
@@ -36,6 +36,8 @@ class Survey:
     """The texts that some trial has only a part of."""
     whole_of: dict[int, int] = field(default_factory=dict)
     """The place in `wholes` of each such trial's text."""
+    moves: dict[int, list[tuple[Place, Place]]] = field(default_factory=dict)
+    """Where a trial's places are in that text, if a line break has shifted them."""
     incomplete: list[int] = field(default_factory=list)
     """The trials whose text still lacks words."""
     languages: dict[str, list[str]] = field(default_factory=dict)
@@ -151,8 +153,10 @@ def _put_together(entries: Entries, found: Survey, trials: Sequence[_Trial]) -> 
         longest = {it.text_key: it.rows for it in sorted(trials, key=lambda it: it.rows)}
         found.incomplete = [it.last_row for it in trials if it.rows < longest[it.text_key]]
     said = counted(len(trials), "trial" if has_readers else "text")
-    if found.whole_of:
-        said += f"; {len(found.whole_of):,} lack rows, and were completed from other readers'"
+    if lacking := len(found.whole_of) - len(found.moves):
+        said += f"; {lacking:,} completed from other readers' rows"
+    if found.moves:
+        said += f"; {len(found.moves):,} lined up with the others after a word broken at a hyphen"
     if found.incomplete:
         said += f"; words are still missing from {len(found.incomplete):,}"
         said += ", which a column of word numbers could fill in" * (entries.reading.order is None)
@@ -172,8 +176,10 @@ def _complete(entries: Entries, found: Survey, trials_by_key: Counter[int]) -> N
                 extents[entry.index] = Extent.of(copy)
     numbers: dict[Copy, int] = {}
     wholes = assemble(list(copies), has_ids=bool(entries.item_columns))
-    for ((_, copy), last_rows), whole in zip(copies.items(), wholes, strict=True):
+    for ((_, copy), last_rows), (whole, moves) in zip(copies.items(), wholes, strict=True):
         extents |= dict.fromkeys(last_rows, Extent.of(whole))
+        if moves:
+            found.moves |= dict.fromkeys(last_rows, list(moves.items()))
         if whole != copy:
             found.whole_of |= dict.fromkeys(last_rows, numbers.setdefault(whole, len(numbers)))
     found.wholes = list(numbers)

@@ -160,7 +160,7 @@ def _named_by_words(rows: pd.DataFrame) -> pd.DataFrame:
     """The rows with their trials' texts numbered by their words, as trials differ in order."""
     trials = rows.groupby(["reader", "text"], sort=False)
     wholes = assemble([(None, _copy(trial)) for _, trial in trials], has_ids=False)
-    letters = [_letters([word for _, (word,) in whole]) for whole in wholes]
+    letters = [_letters([word for _, (word,) in whole]) for whole, _ in wholes]
     numbers = pd.factorize(pd.Series(letters))[0] + 1
     # Someone who reads a text twice counts as two readers.
     return rows.assign(

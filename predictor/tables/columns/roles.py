@@ -27,7 +27,7 @@ _ID = "(id|no|nr|num|number|index|idx|nummer)"
 _PLACE = f"({_ID}|pos|position)"
 _CRITICAL = "(target|critical|crit|cw|ziel)"
 _TRIAL = f"trial({_ID}|label)?"
-_ANY_TIME = "rt|readingtime|observed"
+_ANY_TIME = "rt|readingtime|lesezeit|observed"
 """The names of a time that need not be a word's, or an eye tracker's."""
 
 

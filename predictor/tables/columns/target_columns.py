@@ -5,7 +5,7 @@ from predictor.tables.columns.draft import Draft, titles
 from predictor.tables.columns.marks import Marks
 from predictor.tables.columns.roles import IGNORED, TARGETS
 from predictor.tables.columns.sample import Column, word_count
-from predictor.tables.columns.text_columns import TEXTS, holds
+from predictor.tables.columns.text_columns import GAP, TEXTS, holds
 
 YES = {"1", "true", "yes", "y", "x", "t", "ja", "wahr"}
 """The cells of a flag that is set."""
@@ -76,3 +76,10 @@ def _are_words(column: Column, texts: list[Column]) -> bool:
     return column.share(lambda cell: len(cell) > 1 or not cell.isascii()) > 0.5 and holds(
         texts, column
     )
+
+
+def fills_gaps(draft: Draft) -> bool:
+    texts, targets = draft.having("text"), draft.having("target")
+    if has_gaps := bool(targets) and any(it.share(GAP.search) > 0.5 for it in texts):
+        draft.say("Gaps", f"filled with the words in {titles(targets)}", "columns")
+    return has_gaps

@@ -19,6 +19,9 @@ TEXTS, REGIONS, WORDS = "texts", "regions", "words"
 ALIKE = 0.55
 """The similarity from which two texts are versions of one item."""
 
+GAP = regex.compile(r"_{2,}|\{\w{0,20}\}|\[\p{L}{0,20}\]|\bX{3,}\b")
+"""The place of the critical word in a sentence frame."""
+
 _NUMBERED_REGION = regex.compile(r"\D+\d+")
 _ASIDE = regex.compile("question|frage|vraag|answer|antwort|comment|note|remark|transl|gloss")
 _JUDGED_ROWS = 200
@@ -46,12 +49,13 @@ def find_text(draft: Draft) -> str:
 
 
 def holds(texts: Column | Sequence[Column], words: Column) -> bool:
-    """Whether a column's cells are mostly found in their rows' texts."""
+    """Whether a column's cells are mostly found in their rows' texts, or have a gap there."""
     columns = [texts] if isinstance(texts, Column) else texts
     rows = [n for n, cell in enumerate(words.cells) if name_key(cell[:200])][:_JUDGED_ROWS]
+    whole = (" ".join(it.cells[n][:5000] for it in columns) for n in rows)
     found = sum(
-        name_key(words.cells[n][:200]) in name_key("".join(it.cells[n][:5000] for it in columns))
-        for n in rows
+        name_key(words.cells[n][:200]) in name_key(text) or bool(GAP.search(text))
+        for n, text in zip(rows, whole, strict=True)
     )
     return words.is_lettered and found > len(rows) / 2
 

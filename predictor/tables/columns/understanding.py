@@ -14,15 +14,16 @@ from predictor.tables.choices import (
     comma_parted,
     quoted,
 )
+from predictor.tables.columns.design_columns import filler_levels, find_design, find_filler_column
 from predictor.tables.columns.draft import Draft, titles
-from predictor.tables.columns.id_columns import find_ids
 from predictor.tables.columns.marks import Marks, find_marks
 from predictor.tables.columns.number_format import NumberFormat
 from predictor.tables.columns.observed_columns import find_observed
 from predictor.tables.columns.roles import IGNORED, ROLES
 from predictor.tables.columns.sample import word_count
-from predictor.tables.columns.target_columns import find_targets
+from predictor.tables.columns.target_columns import fills_gaps, find_targets
 from predictor.tables.columns.text_columns import REGIONS, TEXTS, WORDS, find_text
+from predictor.tables.columns.trial_columns import find_trials
 from predictor.tables.table import Table
 
 COLUMN_FACTOR = "condition"
@@ -46,6 +47,8 @@ class Reading:
     """The observed roles that are compared with predictions."""
     observed_on_target: bool = False
     """Whether a text's row has the measures of its critical words, and not of all."""
+    has_gaps: bool = False
+    """Whether the texts are frames, with a gap for the critical word."""
     first_word: int = 1
     """The number that a `target_position` column gives a text's first word."""
     critical_region: str = ""
@@ -73,7 +76,15 @@ def understand(table: Table, choices: Choices | None = None) -> Reading:
     first_word = find_targets(draft, shape, marks)
     observed, on_target = find_observed(draft, shape)
     _promote_factors(draft)
-    filled_down = find_ids(draft, shape)
+    filled_down, fillers = [], [label.casefold() for label in comma_parted(choices.fillers)]
+    if draft.having("word", "text", "condition_text"):
+        find_filler_column(draft)
+        if shape == TEXTS:
+            filled_down = find_design(draft)
+            fillers += filler_levels(draft)
+        else:
+            find_trials(draft)
+    has_gaps = shape == TEXTS and fills_gaps(draft)
     _check_roles(draft)
     intended = {} if draft.questions else _intended(draft)
     order = draft.having("position") if shape == WORDS else []
@@ -92,7 +103,8 @@ def understand(table: Table, choices: Choices | None = None) -> Reading:
         observed_on_target=on_target,
         first_word=first_word,
         critical_region=choices.critical_region.strip(),
-        fillers=[label.casefold() for label in comma_parted(choices.fillers)],
+        fillers=fillers,
+        has_gaps=has_gaps,
         intended=intended,
         decisions=[*_said(draft, shape, has_areas, intended), *draft.decisions],
         questions=draft.questions,
