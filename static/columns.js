@@ -8,6 +8,7 @@ byId("file").addEventListener("change", ({ target, currentTarget: form }) => {
   form.requestSubmit();
 });
 byId("file").elements[location.hash.slice(1)]?.focus?.();
+history.replaceState(null, "", location.pathname + location.search);
 
 byId("columns")?.addEventListener("submit", () => setTimeout(() => (score.disabled = true)));
 addEventListener("pageshow", () => {

@@ -47,7 +47,7 @@ class Choices:
     """A user's choices, checked as they are made. What is empty is decided from the table."""
 
     columns: ColumnRoles = field(default_factory=dict)
-    roles: Sequence[str] = ()
+    roles: list[str] = field(default_factory=list)
     """A role for every column, in place of `columns`."""
     intended: Intended = field(default_factory=dict)
     sheet: str = ""

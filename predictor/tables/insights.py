@@ -53,9 +53,10 @@ def text_totals(result: Result) -> dict[str, Any]:
 
 
 def as_table(records: Records) -> tuple[ColumnTypes, list[list[Any]]]:
-    columns = {
-        name: next((type(r[name]) for r in records if r[name] is not None), float)
-        for name in records[0]
+    """Records as columns and rows. Whole numbers are floats too where one is missing."""
+    kinds = {name: {type(record[name]) for record in records} for name in records[0]}
+    columns: ColumnTypes = {
+        name: str if str in its else int if its == {int} else float for name, its in kinds.items()
     }
     return columns, [list(record.values()) for record in records]
 

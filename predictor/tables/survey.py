@@ -154,7 +154,7 @@ def _put_together(entries: Entries, found: Survey, trials: Sequence[_Trial]) -> 
         found.incomplete = [it.last_row for it in trials if it.rows < longest[it.text_key]]
     said = counted(len(trials), "trial" if has_readers else "text")
     if lacking := len(found.whole_of) - len(found.moves):
-        said += f"; {lacking:,} completed from other readers' rows"
+        said += f"; {lacking:,} completed from the table's other rows"
     if found.moves:
         said += f"; {len(found.moves):,} lined up with the others after a word broken at a hyphen"
     if found.incomplete:
@@ -166,12 +166,16 @@ def _put_together(entries: Entries, found: Survey, trials: Sequence[_Trial]) -> 
 def _complete(entries: Entries, found: Survey, trials_by_key: Counter[int]) -> None:
     extents: dict[int, Extent] = {}
     copies: dict[tuple[int, Copy], list[int]] = {}
+    partial: set[int] = set()
     parts: dict[Any, Any] = {}  # Readers' copies share their words, to save memory.
     for entry, trial, _ in entries.trials(found.last_rows):
         if trial and (copy := entries.copy_of(trial)[0]):
-            if trials_by_key[key := entries.text_key(entry.cells)] > 1:
-                copy = tuple([parts.setdefault(part, part) for part in copy])
-                copies.setdefault((key, copy), []).append(entry.index)
+            stated = _from_sentence(entries, entry, copy)
+            if trials_by_key[key := entries.text_key(entry.cells)] > 1 or stated != copy:
+                stated = tuple([parts.setdefault(part, part) for part in stated])
+                copies.setdefault((key, stated), []).append(entry.index)
+                if stated != copy:
+                    partial.add(entry.index)
             else:
                 extents[entry.index] = Extent.of(copy)
     numbers: dict[Copy, int] = {}
@@ -179,9 +183,22 @@ def _complete(entries: Entries, found: Survey, trials_by_key: Counter[int]) -> N
     for ((_, copy), last_rows), (whole, moves) in zip(copies.items(), wholes, strict=True):
         extents |= dict.fromkeys(last_rows, Extent.of(whole))
         if moves:
-            found.moves |= dict.fromkeys(last_rows, list(moves.items()))
-        if whole != copy:
-            found.whole_of |= dict.fromkeys(last_rows, numbers.setdefault(whole, len(numbers)))
+            found.moves |= {last_row: list(moves.items()) for last_row in last_rows}
+        for last_row in last_rows:
+            if whole != copy or last_row in partial:
+                found.whole_of[last_row] = numbers.setdefault(whole, len(numbers))
     found.wholes = list(numbers)
     lacking = lacking_words(extents.values())
     found.incomplete = [last_row for last_row, extent in extents.items() if extent in lacking]
+
+
+def _from_sentence(entries: Entries, entry: Entry, copy: Copy) -> Copy:
+    """A trial's copy, with all its words if a column beside them spells the sentence out."""
+    sentence = copy[0][0][0]
+    for column in entries.columns["sentence"] if entries.by_word else ():
+        words = entries.reading.marks.spaced(entry.cells[column]).replace("|", " ").split()
+        for first in (1, 0):
+            stated = tuple(((sentence, n), (word,)) for n, word in enumerate(words, first))
+            if {*copy} < {*stated}:
+                return stated
+    return copy

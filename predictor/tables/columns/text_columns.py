@@ -123,7 +123,7 @@ def _word_beside_text(draft: Draft) -> None:
         if is_guess and not is_held and texts[0].is_prose and texts[0].mean_run < 2:
             text = f"Either {titles([word])} or {titles(texts)} could be what is read."
             draft.ask(text, "columns.text", [texts[0].title])
-        for column in draft.having("text"):
+        for column in draft.having("text") or texts[:1]:
             is_region = _NUMBERED_REGION.fullmatch(column.key)
             draft.reinterpret(column, IGNORED if is_region else _as_id(draft, column))
 
