@@ -1,4 +1,4 @@
-"""Checks a design as a reviewer would: what else differs between the conditions of its items."""
+"""Compares a design as a reviewer would: what else differs between the conditions of its items."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -8,13 +8,9 @@ from typing import Any, NamedTuple
 
 from predictor.runtime.supervision import interruptible
 from predictor.tables.cells import name_key
-from predictor.tables.choices import counted, quoted
 from predictor.tables.design import Design, Measured, Stimulus, margin, measure
 from predictor.tables.regions import Region
 from predictor.tables.table import Records
-
-CLEAR, FLAGGED, UNCHECKED = "clear", "flagged", "unchecked"
-"""The outcomes of a check."""
 
 _CRITICAL, _BEFORE, _DIFFERING = "critical", "before critical", "differing words"
 _MOST_CONDITIONS = 32
@@ -29,7 +25,7 @@ class Property(NamedTuple):
     """The mean difference from which a design is flagged, if it is reliable too."""
 
 
-PROPERTIES = {
+_PROPERTIES = {
     "length": Property(lambda it: it.letters, "letters", 1, 0.5),
     "frequency": Property(lambda it: it.zipf, "Zipf", 0.3, 0.3),
     "surprisal": Property(lambda it: it.surprisal, "bits", 3, 1),
@@ -46,48 +42,44 @@ class _Contrast(NamedTuple):
     place: str
 
 
-def check(name: str, outcome: str, message: str) -> dict[str, Any]:
-    return {"check": name, "outcome": outcome, "message": message}
-
-
 class Review:
-    """The differences between a design's conditions: by item, over items, and as verdicts."""
+    """The differences between a design's conditions: by item, and over items."""
 
     def __init__(self, design: Design, intended: Mapping[str, Sequence[str]]) -> None:
-        self._design, self._intended = design, intended
-        self._left_out: dict[str, list[str]] = defaultdict(list)
+        self.design, self.intended = design, intended
+        self.left_out: dict[str, list[str]] = defaultdict(list)
         """The items that were not checked, or not soundly, by the reason."""
         self._paired: dict[_Contrast, dict[str, list[tuple[Measured, Measured]]]] = {}
-        self._checked: set[str] = set()
-        self._items: dict[str, list[Stimulus]] = defaultdict(list)
+        self.checked: set[str] = set()
+        self.items: dict[str, list[Stimulus]] = defaultdict(list)
         self._ranks: dict[tuple[str, ...], int] = {}
         for stimulus in design.stimuli if design.factors else ():
-            self._items[stimulus.item].append(stimulus)
+            self.items[stimulus.item].append(stimulus)
             self._ranks.setdefault(stimulus.levels, len(self._ranks))
-        self._has_critical = design.is_marked or any(it.critical for it in design.stimuli)
-        self._left_out["a text could not be scored"] = sorted(design.unscored)
-        for item, stimuli in interruptible(self._items.items()):
+        self.has_critical = design.is_marked or any(it.critical for it in design.stimuli)
+        self.left_out["a text could not be scored"] = sorted(design.unscored)
+        for item, stimuli in interruptible(self.items.items()):
             self._compare(item, sorted(stimuli, key=lambda it: self._ranks[it.levels]))
         self.confounds = self._by_item()
         self.balance = list(self._over_items())
 
     def _compare(self, item: str, stimuli: list[Stimulus]) -> None:
         if reason := self._obstacle(stimuli):
-            self._left_out[reason].append(item)
+            self.left_out[reason].append(item)
             return
         if len({it.levels for it in stimuli}) < len(stimuli):
             reason = (
                 "different texts share one condition and are pooled, so a factor may be missing"
             )
-            self._left_out[reason].append(item)
-        self._checked.add(item)
+            self.left_out[reason].append(item)
+        self.checked.add(item)
         pairs = [(a, b, _differing(a.levels, b.levels)) for a, b in combinations(stimuli, 2)]
         kinds = {frozenset(differing) for _, _, differing in pairs if differing}
         # Only conditions that differ in as few factors as any do show what those factors change.
         least = {kind for kind in kinds if not any(other < kind for other in kinds)}
         for a, b, differing in pairs:
             if frozenset(differing) in least:
-                factors = tuple(self._design.factors[n] for n in differing)
+                factors = tuple(self.design.factors[n] for n in differing)
                 levels = [" / ".join(it.levels[n] for n in differing) for it in (a, b)]
                 for place, *pair in self._places(a, b):
                     is_reversed = _Contrast(factors, levels[1], levels[0], place) in self._paired
@@ -103,10 +95,10 @@ class Review:
             return "all conditions have the same text"
         if len(stimuli) > _MOST_CONDITIONS:
             return f"there are over {_MOST_CONDITIONS} versions"
-        if self._has_critical and not all(it.critical for it in stimuli):
+        if self.has_critical and not all(it.critical for it in stimuli):
             return "the critical word or region is not marked, not in the text, or in it twice"
         names = [[region.name for region in it.regions] for it in stimuli]
-        is_numbered = not self._has_critical and self._design.numbers_regions
+        is_numbered = not self.has_critical and self.design.numbers_regions
         if is_numbered and any(its != names[0] for its in names):
             return "the conditions have different numbers of regions, which would not line up"
         return ""
@@ -136,7 +128,7 @@ class Review:
     def _is_intended(self, contrast: _Contrast, name: str, region: str) -> bool:
         """Whether a difference is meant. A rarer word is less expected too."""
         names = (name, "frequency") if name == "surprisal" else (name,)
-        changes = (it.partition("@") for f in contrast.factors for it in self._intended.get(f, ()))
+        changes = (it.partition("@") for f in contrast.factors for it in self.intended.get(f, ()))
         here = name_key(region), name_key(contrast.place)
         return any(
             changed in names and (name_key(where) in here if where else contrast.place != _BEFORE)
@@ -155,8 +147,8 @@ class Review:
         records = []
         for (item, _), its in interruptible(flags.items()):
             pairs = [(a, b) for _, a, b, _ in its]
-            names = [name for name in PROPERTIES if any(name in found for *_, found in its)]
-            apart = {name: _most_apart(pairs, it.value) for name, it in PROPERTIES.items()}
+            names = [name for name in _PROPERTIES if any(name in found for *_, found in its)]
+            apart = {name: _most_apart(pairs, it.value) for name, it in _PROPERTIES.items()}
             records.append(
                 {
                     "item": item,
@@ -179,12 +171,12 @@ class Review:
         """Each property's mean difference between two levels: within items, or else between."""
         for contrast, by_item in interruptible(self._paired.items()):
             region = next(iter(by_item.values()))[0][0].name
-            for name, it in PROPERTIES.items():
+            for name, it in _PROPERTIES.items():
                 values = [_differences(pairs, it.value) for pairs in by_item.values()]
                 if differences := [fmean(its) for its in values if its]:
                     yield self._balance(contrast, name, region, fmean(differences), [differences])
         for contrast, groups in () if self._paired else self._unpaired():
-            for name, it in PROPERTIES.items():
+            for name, it in _PROPERTIES.items():
                 samples = [[v for v in map(it.value, its) if v is not None] for its in groups]
                 if all(samples):
                     difference = fmean(samples[1]) - fmean(samples[0])
@@ -192,11 +184,11 @@ class Review:
 
     def _unpaired(self) -> Iterator[tuple[_Contrast, list[list[Measured]]]]:
         """The regions of each two levels, in a design whose items each have one condition."""
-        stimuli = [its[0] for its in self._items.values() if len(its) == 1]
-        for number, factor in enumerate(self._design.factors):
+        stimuli = [its[0] for its in self.items.values() if len(its) == 1]
+        for number, factor in enumerate(self.design.factors):
             places: dict[str, dict[str, list[Measured]]] = defaultdict(lambda: defaultdict(list))
             for it in stimuli:
-                compared = {region.name: region for region in it.regions if not self._has_critical}
+                compared = {region.name: region for region in it.regions if not self.has_critical}
                 if it.before and it.critical:
                     compared = {_BEFORE: it.before, _CRITICAL: it.critical}
                 for place, region in compared.items():
@@ -213,7 +205,7 @@ class Review:
     def _balance(
         self, contrast: _Contrast, name: str, region: str, mean: float, samples: list[list[float]]
     ) -> dict[str, Any]:
-        half, limits = margin(*samples), PROPERTIES[name]
+        half, limits = margin(*samples), _PROPERTIES[name]
         if round(abs(mean), 2) < limits.over_items:
             verdict = "matched"
         elif self._is_intended(contrast, name, region):
@@ -232,87 +224,9 @@ class Review:
             "difference": round(float(mean), 2),
             "low": None if half is None else round(mean - half, 2),
             "high": None if half is None else round(mean + half, 2),
-            "unit": PROPERTIES[name].unit,
+            "unit": _PROPERTIES[name].unit,
             "verdict": verdict,
         }
-
-    def checks(self) -> Records:
-        """What was found, and what could not be checked. There is always something to say."""
-        design = self._design
-        if not design.factors:
-            reason = "no column was found that names a condition"
-            return [
-                check("confounds", UNCHECKED, f"Could not check for confounds, because {reason}.")
-            ]
-        compared = [
-            name for name in PROPERTIES if any(row["property"] == name for row in self.balance)
-        ]
-        where = (
-            "the critical region and the one before it" if self._has_critical else "every region"
-        )
-        scope = f"Compared: {', '.join(compared)}, at {where}."
-        records = [self._item_verdict(scope), self._design_verdict(), *self._failed_intentions()]
-        for reason, items in self._left_out.items():
-            if items and (self._checked or not self._is_between_items()):
-                some = f"{counted(len(items), 'item')} ({quoted(items)})"
-                fully = " fully" * (not self._checked.isdisjoint(items))
-                message = f"Could not{fully} check {some}, because {reason}."
-                records.append(check("items", UNCHECKED, message))
-        if compared and "surprisal" not in compared:
-            message = (
-                "Could not check surprisal, because it takes the adapter and English, or a "
-                "language model of your own."
-            )
-            records.append(check("surprisal", UNCHECKED, message))
-        return records
-
-    def _failed_intentions(self) -> Iterator[dict[str, Any]]:
-        for factor, changes in self._intended.items():
-            for name in dict.fromkeys(change.partition("@")[0] for change in changes):
-                rows = [
-                    it for it in self.balance if it["property"] == name and factor in it["factor"]
-                ]
-                if rows and all(row["verdict"] == "matched" for row in rows):
-                    message = f"{factor!r} is meant to change {name}, but on average it does not."
-                    yield check("intended", FLAGGED, message)
-
-    def _is_between_items(self) -> bool:
-        return not self._design.unscored and all(len(its) == 1 for its in self._items.values())
-
-    def _item_verdict(self, scope: str) -> dict[str, Any]:
-        items = counted(len(self._checked), "item")
-        if not self._checked:
-            reason = "no item could be compared across its conditions"
-            if self._items and self._is_between_items():
-                reason = "no item has two conditions, or no column says which rows are one item"
-            return check("by item", UNCHECKED, f"Could not check by item, because {reason}.")
-        if not self.confounds:
-            return check("by item", CLEAR, f"By item, no confounds found in {items}. {scope}")
-        flagged = len({row["item"] for row in self.confounds})
-        message = (
-            f"By item, {counted(len(self.confounds), 'flag')} in {flagged:,} of {items}. {scope}"
-        )
-        if not any(self._intended.values()):
-            message += " Say what each factor is meant to change, to leave those differences out."
-        return check("by item", FLAGGED, message)
-
-    def _design_verdict(self) -> dict[str, Any]:
-        found: dict[str, dict[str, None]] = defaultdict(dict)
-        for row in self.balance:
-            if row["verdict"] == "confound":
-                found[f"{row['factor']!r} also changes {row['property']}"][row["region"]] = None
-        if found:
-            listed = [f"{what} (region {quoted([*where])})" for what, where in found.items()]
-            more = f"; and {len(listed) - 8} more" * (len(listed) > 8)
-            return check("over items", FLAGGED, f"Over items, {'; '.join(listed[:8])}{more}.")
-        reason = "it takes two conditions with two items each"
-        uncertain = (row for row in self.balance if row["verdict"] == "uncertain")
-        if names := dict.fromkeys(row["property"] for row in uncertain if row["low"] is not None):
-            reason = f"the means differ in {' and '.join(names)}, but the items are too few to tell"
-        elif any(row["low"] is not None for row in self.balance):
-            said = "the conditions are matched" if self.confounds else "no confounds found"
-            return check("over items", CLEAR, f"Over items, {said}.")
-        return check("over items", UNCHECKED, f"Could not check over items, because {reason}.")
 
 
 def _differing(first: Sequence[str], second: Sequence[str]) -> list[int]:
@@ -341,7 +255,7 @@ def _most_apart(
 
 def _flags(a: Measured, b: Measured) -> Iterator[str]:
     """The properties in which two regions differ. To end a sentence or not is one of position."""
-    for name, it in PROPERTIES.items():
+    for name, it in _PROPERTIES.items():
         ends_apart = name == "position" and a.words and b.words and a.is_last != b.is_last
         if ends_apart or (_most_apart([(a, b)], it.value) or 0) >= it.by_item:
             yield name

@@ -10,7 +10,7 @@ from predictor.languages import LANGUAGES
 from predictor.result import Result
 from predictor.runtime.supervision import interruptible
 from predictor.tables.choices import Decision, counted, quoted
-from predictor.tables.confounds import UNCHECKED, Review, check
+from predictor.tables.confounds import Review
 from predictor.tables.corpus import Corpus
 from predictor.tables.design import Design
 from predictor.tables.fit import Fit
@@ -19,6 +19,7 @@ from predictor.tables.passages import Block, Entry
 from predictor.tables.regions import Marking, marks_critical
 from predictor.tables.table import ColumnTypes, Records
 from predictor.tables.table_scoring import ScoredBlock
+from predictor.tables.verdicts import UNCHECKED, check, verdicts
 
 TABLES = {
     "reading": "about,decided,option",
@@ -130,7 +131,7 @@ class Insights:
         review = Review(self._design, self._corpus.reading.intended)
         tables: dict[str, Records] = {
             "reading": [it._asdict() for it in (*self._corpus.decisions, *self._outcomes())],
-            "checks": [*review.checks(), *self._uncompared(figures)],
+            "checks": [*verdicts(review), *self._uncompared(figures)],
             "texts": sorted(self._texts, key=lambda text: -text["expected_ms"]),
             "languages": [{"language": k, "texts": n} for k, n in self._languages.most_common()],
             "problems": [{"reason": k, "rows": n} for k, n in self._problems.most_common(20)],

@@ -138,7 +138,10 @@ def test_a_job_is_created_watched_downloaded_and_deleted(site, score):
 
 
 def test_a_job_that_cannot_run_says_why(site):
-    assert "not clear what to score" in site.upload(TABLE).json()["error"]
+    two = "a,b\nDogs bark.,It is raining.\nCats purr.,We left.\n"
+    assert "Settle it with the role `text` in `columns`" in site.upload(two).json()["error"]
+    assert "one of: ms, s" in site.upload(TABLE, units="minutes").json()["error"]
+    assert "no factor 'x'" in site.upload(TABLE, intended='{"x": "length"}').json()["error"]
     assert "no role 'txt'" in site.upload(TABLE, columns='{"txt": "Reiz"}').json()["error"]
     for columns, message in (
         ("{", "not valid JSON"),
