@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import regex
 
+from predictor.runtime.supervision import interruptible
 from predictor.tables.cells import ends_sentence
 
 Place = tuple[float, float]
@@ -35,13 +36,13 @@ def assemble(copies: Sequence[tuple[Hashable, Copy]], has_ids: bool) -> list[Ass
     A copy that fits several texts gets only the words on which they agree.
     """
     versions = _Versions(copies, has_ids)
-    rejoined = [versions.rejoined(key, copy) for key, copy in copies]
+    rejoined = [versions.rejoined(key, copy) for key, copy in interruptible(copies)]
     if any(moves for _, moves in rejoined):
         copies = [(key, copy) for (key, _), (copy, _) in zip(copies, rejoined, strict=True)]
         versions = _Versions(copies, has_ids)
     return [
         Assembled(versions.completed(key, copy), moves)
-        for (key, copy), (_, moves) in zip(copies, rejoined, strict=True)
+        for (key, copy), (_, moves) in interruptible(zip(copies, rejoined, strict=True))
     ]
 
 
@@ -53,7 +54,7 @@ class _Versions:
         self._texts: list[_Text] = []
         self._index: dict[Hashable, list[int]] = defaultdict(list)
         self._shared: dict[tuple[int, ...], Copy] = {}
-        for key, copy in sorted(copies, key=lambda pair: (-len(pair[1]), pair[1])):
+        for key, copy in interruptible(sorted(copies, key=lambda pair: (-len(pair[1]), pair[1]))):
             if len(fitting := self._fitting(key, copy)) < 2:
                 self._add(key, copy, *fitting)
 

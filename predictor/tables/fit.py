@@ -1,5 +1,6 @@
 """How well the predictions match the measures that came with a table."""
 
+from array import array
 from collections.abc import Mapping
 
 import numpy as np
@@ -22,24 +23,32 @@ class Fit:
     def __init__(self, observations: Observations) -> None:
         self._observations = observations
         self._numbers = {name: number for number, name in enumerate(observations.measures)}
-        self._texts: dict[str, np.ndarray] = {}
+        self._texts: dict[str, array[float]] = {}
         """By a row's first word and by measure: prediction, letters, observed sum, and count."""
 
     def add(self, entry: Entry, result: Result, observed: Mapping[str, float]) -> None:
         if not (observed and entry.passage and (words := self._observations.words(entry, result))):
             return
-        if (digest := entry.passage.digest) not in self._texts:
-            self._texts[digest] = np.zeros((len(result["text"]), len(self._numbers), 4), np.float32)
-        rows = self._texts[digest][words[0]]
-        letters = sum(result["length"][n] for n in words)
+        width = len(self._numbers)
+        if (sums := self._texts.get(entry.passage.digest)) is None:
+            sums = array("f", bytes(4 * 4 * width * len(result["text"])))
+            self._texts[entry.passage.digest] = sums
         for name, value in observed.items():
-            if predicted := self._observations.predicted(name, result, words):
-                row = rows[self._numbers[name]]
-                row[:] = predicted, letters, row[2] + min(value, 1e9), row[3] + 1
+            at = 4 * (words[0] * width + self._numbers[name])
+            if not sums[at + 3]:
+                if not (predicted := self._observations.predicted(name, result, words)):
+                    continue
+                sums[at], sums[at + 1] = predicted, sum(result["length"][n] for n in words)
+            sums[at + 2] += min(value, 1e9)
+            sums[at + 3] += 1
 
     def summary(self) -> tuple[Records, Records]:
         """The figures for the model and for length alone, and the first measure's points."""
-        every = np.concatenate([np.zeros((0, len(self._numbers), 4)), *self._texts.values()])
+        if not self._texts:
+            return [], []
+        every = np.concatenate([*self._texts.values()], dtype=float).reshape(
+            -1, len(self._numbers), 4
+        )
         figures: Records = []
         points: Records = []
         for name, number in self._numbers.items():

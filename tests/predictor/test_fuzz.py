@@ -1,5 +1,6 @@
 """A seeded fuzz run of our own parsers: whatever comes in, they answer or refuse in plain words."""
 
+import io
 import os
 import random
 from functools import partial
@@ -8,7 +9,7 @@ from predictor import InputError, Options, load
 from predictor.tables.columns.understanding import understand
 from predictor.tables.corpus import Corpus
 from predictor.tables.files.reading import open_table
-from predictor.tables.insights import Insights
+from predictor.tables.insights import Insights, as_table
 from predictor.tables.output import Output
 from predictor.tables.table_scoring import score_corpus, score_passages
 from predictor.tables.writing import FORMATS
@@ -22,6 +23,12 @@ TABLES = [
     "subject\titem\tregion\ttext\tlanguage\n1\t1\t1\tEl niño\tes\n1\t1\t2\t我们读书\tzh\n",
     "r1,r2,rt\nThe cat,sat.,1 234\nWe saw,it.,=1+1\nA b,c d.,12\n",
     "sentence_id,word_id,word\n1,2,b\n1,1,a\nx,1e9,c\n",
+    "item,cond,text,target,pos,gaze\n1,a,We saw ___.,it,3,0.2\n,b,We saw them.,them,3,0.3\n",
+    "nr,high,low,roi\n1,A | big dog ran.,A | big gnu ran.,2\n2,We fed | it.,We fed | yaks.,2\n",
+    "1,a,x,The_dog ran_off.\n1,b,x,The_cat ran_off.\n2,filler,,It rained.\n",
+    "pp,trial,IA_ID,IA_LABEL,rt,skip\na,1,1,A,9,1\na,1,2,b-c,300,0\nb,1,2,b-,1,0\nb,1,3,c,200,0\n",
+    "item,cond,word,region,critical\n1,a,Dogs,x,0\n1,a,bark.,y,1\n1,b,A cat,x,0\n1,b,purr.,y,1\n",
+    "# exp 1 a\nDogs bark.\n? Do they? Y\n\n# exp 1 b\nCats purr.\n",
 ]
 SIGNS = [*'",;|\t\n\r\0 .-—\xad\u200b\u202e\u2029\u0301\ufeff😀中١²İ', "\r\n", '""', "1e99", "word"]
 
@@ -55,11 +62,13 @@ def test_tables(tmp_path):
                 given = [cells for _, cells in table.rows()]
         except InputError:
             continue
-        insights.tables()
+        for records in insights.tables().values():
+            FORMATS["parquet"].write(*as_table(records), io.BytesIO())
         with (tmp_path / "out").open("wb") as out:
             draw.choice(list(FORMATS.values())).write(output.columns, rows, out)
-        kept = {tuple(row[: len(table.header)]) for row in rows}
-        assert all(tuple(cells) in kept for cells in given), contents
+        typed = [n for n in range(len(table.header)) if n not in corpus.reading.filled_down]
+        kept = {tuple(row[n] for n in typed) for row in rows}
+        assert all(tuple(cells[n] for n in typed) in kept for cells in given), contents
         scored += 1
     assert scored > ROUNDS / 4
 

@@ -21,6 +21,7 @@ from django.core.files import File
 from predictor import InputError
 from predictor.runtime import start_module
 from predictor.tables import Choices
+from webapp.database import query
 from webapp.fair_use.clients import Client
 from webapp.jobs.parser_process import OUT_OF_MEMORY, OUT_OF_TIME, Answer, Parse, Request
 from webapp.models import rebuilt
@@ -46,15 +47,22 @@ def caps(size: int) -> tuple[float, int]:
 
 @contextlib.asynccontextmanager
 async def parsed(
-    file: "File[bytes]", name: str, choices: Choices, client: Client
+    file: "File[bytes]",
+    name: str,
+    choices: Choices,
+    client: Client,
+    fill: Callable[[], object] | None = None,
 ) -> AsyncIterator[tuple[Parse, AsyncIterator[bytes]]]:
     """What the parser found, and a sheet's text in parts. Leaving, or cancelling, kills it.
 
     A file waits only for files of its own size class, where a session has one place at a time.
+    `fill` copies it from the database once its turn has come, so that waiting takes no disk.
     """
     size, limit = size_class(file.size), settings.UPLOAD_LIMITS.megabytes
     request = Request(name, asdict(choices), limit, *caps(file.size), os.getpid())
     async with _turns.setdefault((size, client.session), asyncio.Lock()), _places[size]:
+        if fill:
+            await query(fill)
         parser = _Parser(request)
         try:
             answer = await parser.answer(file)

@@ -102,11 +102,14 @@ async def parsed_again(
 ) -> AsyncIterator[tuple[Parse, AsyncIterator[bytes]]]:
     """What a stored file is under other choices. The job and its results are left as they are."""
     with tempfile.TemporaryFile() as copy:
-        await query(lambda: copy.writelines(file_blocks(part_keys(job, ""))))
+
+        def fill() -> None:
+            copy.writelines(file_blocks(part_keys(job, "")))
+            copy.seek(0)
+
         file = File(copy)
-        file.size = copy.tell()
-        copy.seek(0)
-        async with parsing.parsed(file, job.upload.name, choices, client) as found:
+        file.size = await query(lambda: file_bytes(job, version=""))
+        async with parsing.parsed(file, job.upload.name, choices, client, fill) as found:
             yield found
 
 

@@ -126,7 +126,8 @@ def _replying(scope: Scope, new_session: bool, send: Any) -> Any:
 
 def _is_short_post(scope: Scope) -> bool:
     size = int(headers_of(scope).get("content-length", 0))
-    return 0 < size <= SHORT_PASTE_CHARACTERS and scope["path"] not in _UPLOAD_PATHS
+    parses_a_file = scope["path"] in _UPLOAD_PATHS or scope["path"].endswith("/columns")
+    return 0 < size <= SHORT_PASTE_CHARACTERS and not parses_a_file
 
 
 def _opens_a_page(scope: Scope) -> bool:

@@ -20,6 +20,8 @@ Lines = Callable[[], Iterator[str]]
 
 ONE_COLUMN = SEPARATORS["none"]
 _PLAIN_ENDINGS = (".txt", ".text", ".md", ".items")
+_ONLY_NAMES = ("word", "text", "sentence", "sentences", "stimulus", "stimuli")
+"""The first lines that make a text file a table of one column, and are no heading."""
 _SEEN_CHARACTERS = 100_000
 
 csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_CHARACTERS))
@@ -93,12 +95,13 @@ def find_layout(lines: Lines, name: str, blank: Layout, choices: Choices, known:
     separator = max(ranks, key=ranks.__getitem__)
     rows, start = split[separator], starts[separator]
 
-    may_be_plain = name.lower().endswith(_PLAIN_ENDINGS) or start == (0, False, 0, True)
-    is_chosen = blank.sheet or choices.header_row or choices.separator
-    if not blank.sheet and (choices.texts or (may_be_plain and not is_chosen)):
-        is_prose = name.lower().endswith(_PLAIN_ENDINGS) and _is_prose(rows, start, separator)
-        if found := plain_format(lines, choices.texts, is_prose):
-            return replace(blank, plain=found[0], decisions=[*blank.decisions, found[1]])
+    is_bare_list = separator == "none" and not start.is_header
+    is_prose = (name.lower().endswith(_PLAIN_ENDINGS) and _is_prose(rows, start, separator)) or (
+        is_bare_list and "." not in name  # As from a pipe.
+    )
+    is_table = blank.sheet or (not choices.texts and (choices.header_row or choices.separator))
+    if found := not is_table and plain_format(lines, choices.texts, is_prose):
+        return replace(blank, plain=found[0], decisions=[*blank.decisions, found[1]])
 
     line, first = rows[start.row]
     if not start.is_clear:
@@ -176,7 +179,7 @@ def _is_prose(rows: Sequence[Row], start: Start, separator: str) -> bool:
     line, row = rows[start.row]
     names = [cell for cell in row if cell.strip()]
     if len(names) == 1:
-        return line > 1 or name_key(names[0]) not in ("word", "text")
+        return line > 1 or name_key(names[0]) not in _ONLY_NAMES
     if separator == "tab":
         return not start.known and (line > 1 and not start.is_header)
     return 2 * start.known <= len(names) and any(cell.startswith(" ") for cell in row[1:])

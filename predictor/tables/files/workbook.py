@@ -100,26 +100,22 @@ class Workbook:
     def _rows(self, name: str) -> Iterator[tuple[int, list[Any]]]:
         """Each row after its number, from the first column in use.
 
-        A merged value fills its rows. It fills its columns too unless it is a title or a note:
-        alone in its row.
+        A merged value fills its rows. It does not fill its columns, or a sentence that is merged
+        across several regions would be read several times.
         """
         sheet = self._sheet(name)
         if sheet.start is None:
             return
-        left = sheet.start[1]
         starting = defaultdict(list)
-        for (top, first), (bottom, last) in sheet.merged_cell_ranges if self._has_merges else ():
-            if 0 <= first - left < sheet.width:
-                starting[top].append((bottom, first - left, min(last - left + 1, sheet.width)))
-        merges: list[tuple[int, int, list[Any]]] = []
+        for (top, left), (bottom, _) in sheet.merged_cell_ranges if self._has_merges else ():
+            if 0 <= (column := left - sheet.start[1]) < sheet.width:
+                starting[top].append((bottom, column))
+        merged: dict[int, tuple[int, Any]] = {}
         for index, row in enumerate(sheet.iter_rows(preserve_errors=True)):
-            for bottom, first, stop in starting.get(index, ()):
-                is_alone = row.count("") >= len(row) - 1
-                merges.append((bottom, first, [row[first]] * (1 if is_alone else stop - first)))
-            if merges := [merge for merge in merges if merge[0] >= index]:
-                is_empty = row.count("") == len(row)
-                for _, first, values in () if is_empty else merges:
-                    row[first : first + len(values)] = values
+            merged |= {column: (bottom, row[column]) for bottom, column in starting.get(index, ())}
+            for column, (bottom, value) in merged.items() if row.count("") < len(row) else ():
+                if index <= bottom:
+                    row[column] = value
             yield index + 1, row
 
     @contextlib.contextmanager

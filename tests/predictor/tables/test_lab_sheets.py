@@ -183,6 +183,11 @@ def test_workbook_cells(scored):
     assert "formula" in rows.pred_note[2]
 
 
+def test_a_sentence_merged_across_regions_is_read_once(scored):
+    rows = [["item", "r1", "r2"], [1, "Dogs", "bark."], [2, "Cats purr."]]
+    assert list(scored(book(rows, "B3:C3"))[0].word) == ["Dogs", "bark.", "Cats", "purr.", ""]
+
+
 def test_a_sheet_that_would_not_fit_in_memory_is_refused(refusal):
     made = openpyxl.Workbook()
     made.active["A1"], made.active["XFD1000000"] = "text", "stray"

@@ -104,10 +104,41 @@ def test_cells_stay_as_typed(write, contents, table):
         ("Dogs bark\n\nPassage\n\nCats\tpurr\n", ["Dogs bark", "Passage", "Cats\tpurr"]),
         ("Dogs bark.\nCats purr!\n", ["Dogs bark.", "Cats purr!"]),
         ("text\nDogs bark\nCats purr\n", ["Dogs bark", "Cats purr"]),
+        ("Dogs bark\nCats purr\n", ["Dogs bark", "Cats purr"]),
+        ("Dogs bark at\nthe moon.\n", ["Dogs bark at\nthe moon."]),
+        ("Dogs bark,\nCats purr,\nWe sleep.\n", ["Dogs bark,\nCats purr,\nWe sleep."]),
+        ("# Chapter 1 Dogs\n\nThey bark.\n", ["# Chapter 1 Dogs", "They bark."]),
     ],
 )
 def test_plain_text(write, contents, texts):
     assert read(write(contents, "notes.txt")) == [["text"], *([text] for text in texts)]
+
+
+def test_a_pipe_may_bring_prose(write):
+    with write("Dogs bark at\nthe moon.\n").open("rb") as pipe:
+        assert read(pipe) == [["text"], ["Dogs bark at\nthe moon."]]
+
+
+@given(
+    titles=st.lists(st.sampled_from(["Study 2", "", "Author,J", "List A,,final"]), max_size=3),
+    has_header=st.booleans(),
+    rows=st.integers(2, 6),
+    sep=st.sampled_from(",;\t"),
+)
+def test_the_header_is_found_without_any_known_name(
+    tmp_path_factory, titles, has_header, rows, sep
+):
+    body = [
+        [str(n // 2), "ab"[n % 2], "x", "y", f"We saw, she said, {n} dogs."] for n in range(rows)
+    ]
+    header = (
+        ["Lfd", "Art", "P", "Q", "Reiz"] if has_header else [f"column_{n}" for n in range(1, 6)]
+    )
+    path = tmp_path_factory.getbasetemp() / "titled.csv"
+    with path.open("w", newline="") as file:
+        above = [title.split(",") for title in titles]
+        csv.writer(file, delimiter=sep).writerows([*above, *[header] * has_header, *body])
+    assert read(path) == [header, *body]
 
 
 CELL = st.text(st.sampled_from("ab ñ,;\"\n|'=我"), min_size=1, max_size=12).filter(str.strip)
