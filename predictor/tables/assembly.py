@@ -1,9 +1,10 @@
 """Puts each text together from its readers' copies, from which rows may have been removed."""
 
 from bisect import bisect_left
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from itertools import islice, pairwise
+from operator import itemgetter
 from typing import NamedTuple
 
 import regex
@@ -139,6 +140,7 @@ class Extent(NamedTuple):
     """The highest position at which the text, or its numbering, starts."""
     least_step: float
     largest_step: float
+    starts_small: bool
     ends_sentence: bool
 
     @classmethod
@@ -148,8 +150,9 @@ class Extent(NamedTuple):
         steps = [after - before for before, after in pairwise(positions) if after > before]
         last_word = next((own[-1] for _, own in reversed(copy) if own[-1]), "")
         bounds = min(steps, default=float("inf")), max(steps, default=0)
+        is_small = copy[0][1][0][:1].islower()
         latest = max(positions[0], *starts, 0)
-        return cls(positions[0], positions[-1], latest, *bounds, ends_sentence(last_word))
+        return cls(positions[0], positions[-1], latest, *bounds, is_small, ends_sentence(last_word))
 
 
 def lacking_words(extents: Iterable[Extent]) -> set[Extent]:
@@ -160,12 +163,15 @@ def lacking_words(extents: Iterable[Extent]) -> set[Extent]:
     step = step if step == 10 else 1
     # Positions may also run on from one text to the next.
     run_on = len(distinct) > 1 and all(a.last < b.first for a, b in pairwise(distinct))
-    start = min(distinct[0].first, step) if distinct else 0
+    start, alike = max(Counter(it.first for it in every).items(), key=itemgetter(1), default=(0, 0))
+    # Where texts start at many numbers, only a small letter shows that the start is gone.
+    has_usual_start = start <= step and alike >= 0.7 * len(every)
+    start = start if has_usual_start else step
     stops_are_usual = sum(it.ends_sentence for it in every) >= 0.8 * len(every)
     return {
         it
         for it in distinct
         if it.largest_step > step
-        or (it.latest_start > start and not run_on)
+        or (it.latest_start > start and not run_on and (has_usual_start or it.starts_small))
         or (stops_are_usual and not it.ends_sentence)
     }

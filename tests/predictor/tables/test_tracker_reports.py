@@ -175,3 +175,8 @@ def test_times_written_with_thousands_and_a_decimal_are_read_back(tenths, marks)
     cells += [f"{it // 10:,}".translate(local) for it in tenths]
     read = NumberFormat(decimal_marks(cells), 1).read
     assert list(map(read, cells)) == [*(it / 10 for it in tenths), *(it // 10 for it in tenths)]
+
+
+def test_texts_that_are_numbered_in_different_ways_lack_nothing():
+    rows = report(1)
+    assert score(rows.assign(IA_ID=rows.IA_ID + 2 * rows["item"] - 1))[0].pred_note.count() == 0
