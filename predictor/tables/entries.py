@@ -96,11 +96,11 @@ class Entries:
         """Whether an entry is outside the design: it is called a filler, or has no condition."""
         levels = self.levels(entry)
         flags = [entry.cells[n].strip().casefold() for n in self.columns["filler"]]
-        if (levels and not any(levels)) or not YES.isdisjoint(flags):
-            return True
         items = (entry.cells[n].strip() for n in self.item_columns)
-        labels = (*levels, *flags, *filter(has_letters, items))
-        return any(FILLER.fullmatch(it) or it.casefold() in self.reading.fillers for it in labels)
+        labels = [it.casefold() for it in (*levels, *flags, *filter(has_letters, items))]
+        is_usual = (bool(levels) and not any(levels)) or any(map(FILLER.fullmatch, labels))
+        is_named = not YES.isdisjoint(flags) or not set(labels).isdisjoint(self.reading.fillers)
+        return is_named or (is_usual and self.reading.usual_fillers)
 
     def _key_reader(self, ids: list[int]) -> Callable[[list[str]], int]:
         """A function from a row to a key for its cells in some columns, and its language."""

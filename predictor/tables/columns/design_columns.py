@@ -8,15 +8,17 @@ from statistics import fmean
 import regex
 
 from predictor.tables.choices import comma_parted
-from predictor.tables.columns.draft import Draft, titles
+from predictor.tables.columns.draft import Draft
 from predictor.tables.columns.grouping import (
     JUDGED_GROUPS,
     MOST_LEVELS,
     NO_FACTOR,
+    experiments_set_aside,
     find_factors,
     grouped,
     item_columns,
     label_columns,
+    likeness,
     row_texts,
 )
 from predictor.tables.columns.roles import IGNORED
@@ -24,29 +26,34 @@ from predictor.tables.columns.sample import Column
 from predictor.tables.columns.text_columns import ALIKE, similarity
 
 FILLER = regex.compile(
-    r"(fill|fillers?|füller|practice|übung|warm.?up|catch|distra[ck]tors?)(?!\p{L}).*", regex.I
+    r"(fillers?|füller)([\W_\d]+(?!.*gap).*)?|"
+    r"(practice|übung|warm.?up|catch)[\W_]*(\d+|items?|trials?)?",
+    regex.IGNORECASE,
 )
 """A label that marks a row as outside the design."""
 
 _PLAIN_ID = regex.compile("id|nr|no|num|number|nummer|frame|quad|quadruplet|pair")
 
 
-def find_design(draft: Draft) -> list[int]:
+def find_design(draft: Draft) -> list[Column]:
     """Give roles to the unnamed columns of items and factors.
 
     Returns the columns in which an empty cell continues the one above it, as under a merged one.
     """
     texts = row_texts(draft)
-    _find_item(draft, texts)
+    with experiments_set_aside(draft):
+        _find_item(draft, texts)
     if draft.having("condition_text"):
         return []
     filled = [it for it in draft.having("item") if _fill_down(draft, it, texts)]
+    items = grouped(range(len(texts)), item_columns(draft))
+    for column in draft.guessed("filler") if item_columns(draft) else ():
+        if likeness(items, column, dict(enumerate(texts))) >= ALIKE:  # As in "filler and gap".
+            draft.guess(column, "condition")
     candidates = [*draft.having("condition"), *label_columns(draft)] if item_columns(draft) else []
     filled += [it for it in candidates if it.is_lettered and _fill_down(draft, it, texts)]
     find_factors(draft, dict(enumerate(texts)))
-    if filled := [it for it in filled if draft.roles[it.number] != IGNORED]:
-        draft.say("Filled down", f"an empty cell of {titles(filled)} continues the one above it")
-    return [column.number for column in filled]
+    return [column for column in filled if draft.roles[column.number] != IGNORED]
 
 
 def find_filler_column(draft: Draft) -> None:
@@ -63,12 +70,11 @@ def find_filler_column(draft: Draft) -> None:
 
 def _find_item(draft: Draft, texts: Sequence[str]) -> None:
     """Find the column whose rows are versions of one text, or that numbers the rows."""
-    items = item_columns(draft)
-    if not draft.is_open("item") or any(not it.key.startswith("exp") for it in items):
+    if item_columns(draft) or not draft.is_open("item"):
         return
 
     def versions(column: Column) -> float:
-        groups = [rows for rows in grouped(range(len(texts)), [*items, column]) if len(rows) > 1]
+        groups = [rows for rows in grouped(range(len(texts)), [column]) if len(rows) > 1]
         groups = [rows for rows in groups if column.cells[rows[0]]][:JUDGED_GROUPS]
         pairs = [pair for rows in groups for pair in islice(pairwise(rows), 8)]
         return fmean([similarity(texts[a], texts[b]) for a, b in pairs] or [0])
@@ -88,8 +94,7 @@ def _fill_down(draft: Draft, column: Column, texts: Sequence[str]) -> bool:
     """Fill a column if it names each item, or each level, only on its first row."""
     if not column.cells[0] or all(column.cells):
         return False
-    rows, above = range(len(texts)), ""
-    whole = Column(column.number, column.title, [above := it or above for it in column.cells])
+    rows, whole = range(len(texts)), column.filled_down()
     blanks = [row for row in rows if not column.cells[row]][:JUDGED_GROUPS]
     continues = fmean(similarity(texts[row - 1], texts[row]) for row in blanks) >= ALIKE
     if column in draft.having("item"):

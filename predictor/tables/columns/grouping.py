@@ -1,7 +1,8 @@
 """Rows in groups, and the factors that tell a group's texts apart."""
 
+import contextlib
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import combinations, islice
 from statistics import fmean
 
@@ -46,6 +47,18 @@ def _has_fractions(column: Column) -> bool:
 
 def item_columns(draft: Draft) -> list[Column]:
     return draft.having("item") or draft.having("sentence")
+
+
+@contextlib.contextmanager
+def experiments_set_aside(draft: Draft) -> Iterator[None]:
+    """A context in which to look for the items. An experiment only adds to their names."""
+    experiments = [column for column in draft.guessed("item") if column.key.startswith("exp")]
+    for column in experiments:
+        draft.guess(column, IGNORED)
+    yield
+    if experiments and (items := item_columns(draft)):
+        for column in (*items, *experiments):
+            draft.reinterpret(column, "item")
 
 
 def find_factors(

@@ -27,8 +27,8 @@ def find_observed(draft: Draft, shape: str) -> tuple[dict[str, NumberFormat], bo
     texts = [column.cells for column in draft.having("word", "text")]
     columns = {role: found[0] for role in _OBSERVED if (found := draft.having(role))}
     if not columns or not texts:
-        for column in columns.values():
-            draft.guess(column, IGNORED)
+        if columns:
+            draft.say("Not compared", f"{titles(columns.values())}, as a row has no one text")
         return {}, False
     marks = decimal_marks(cell for column in columns.values() for cell in column.cells)
     words = [_count(" ".join(cells)) for cells in zip(*texts, strict=True)]
@@ -71,10 +71,10 @@ def _count(text: str) -> int:
 
 def _drop_false_names(draft: Draft, shape: str) -> None:
     for column in draft.guessed(*_OBSERVED):
-        is_share = MEASURES[ROLES[draft.roles[column.number]].measure].unit == "probability"
-        if not column.share(lambda it: parse_number(it) is not None) and not (
-            is_share and is_flag(column)
-        ):
+        unit = MEASURES[ROLES[draft.roles[column.number]].measure].unit
+        has_numbers = column.share(lambda it: parse_number(it) is not None)
+        # A column `GP` of 0 and 1 marks garden paths, and is no go-past time.
+        if unit == "ms" if is_flag(column) else not has_numbers:
             draft.guess(column, IGNORED)
         elif shape != TEXTS and names_any_time(column.title) and _lasts_a_trial(draft, column):
             reason = f"{titles([column])}, which is the same for all words of a trial"

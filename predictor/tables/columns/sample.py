@@ -59,6 +59,11 @@ class Column:
         cells = [cell for cell in self.cells if cell not in missing]
         return cells[:: len(cells) // _JUDGED_CELLS + 1]
 
+    def filled_down(self) -> "Column":
+        """The column with each empty cell continuing the one above it."""
+        above = ""
+        return Column(self.number, self.title, [above := cell or above for cell in self.cells])
+
     def share(self, test: Callable[[str], object]) -> float:
         """The share of the filled cells that pass a test."""
         return sum(bool(test(cell)) for cell in self.filled) / max(len(self.filled), 1)

@@ -12,6 +12,7 @@ from predictor.tables.columns.grouping import (
     MOST_FOUND,
     MOST_LEVELS,
     Groups,
+    experiments_set_aside,
     find_factors,
     grouped,
     item_columns,
@@ -27,11 +28,25 @@ _SAME = 0.97
 """The similarity from which two texts are copies."""
 
 
-def find_trials(draft: Draft) -> None:
-    """Give roles to the unnamed columns that number the words, or name a text, reader or level."""
-    if not _numbers_words(draft):
-        _part_trials(draft)
+def find_trials(draft: Draft) -> list[Column]:
+    """Give roles to the unnamed columns that number the words, or name a text, reader or level.
+
+    Returns the columns that name each text only on its first row.
+    """
+    filled = []
+    for item in [
+        it for it in item_columns(draft) if it.cells[0] and it.cells.count("") > len(it.cells) / 2
+    ][:1]:
+        named = [row for row, cell in enumerate(item.cells) if cell]
+        ids = draft.having("item", "sentence", "condition", "participant")
+        filled = [it for it in ids if not all(it.cells) and all(it.cells[row] for row in named)]
+    for column in filled:
+        draft.columns[column.number] = column.filled_down()
+    with experiments_set_aside(draft):
+        if not _numbers_words(draft):
+            _part_trials(draft)
     find_factors(draft, _versions(draft), partial(_lasts_a_trial, draft))
+    return filled
 
 
 def _numbers_words(draft: Draft) -> bool:

@@ -53,7 +53,9 @@ class Reading:
     """The number that a `target_position` column gives a text's first word."""
     critical_region: str = ""
     fillers: list[str] = field(default_factory=list)
-    """Labels that mark a filler, beside the usual ones."""
+    """Labels that mark a filler."""
+    usual_fillers: bool = True
+    """Whether the usual labels do too, and an empty condition."""
     intended: dict[str, list[str]] = field(default_factory=dict)
     """What each factor is meant to change, by its column's name."""
     decisions: list[Decision] = field(default_factory=list)
@@ -83,7 +85,11 @@ def understand(table: Table, choices: Choices | None = None) -> Reading:
             filled_down = find_design(draft)
             fillers += filler_levels(draft)
         else:
-            find_trials(draft)
+            filled_down = find_trials(draft)
+    if filled_down:
+        draft.say(
+            "Filled down", f"an empty cell of {titles(filled_down)} continues the one above it"
+        )
     has_gaps = shape == TEXTS and fills_gaps(draft)
     _check_roles(draft)
     intended = {} if draft.questions else _intended(draft)
@@ -98,12 +104,13 @@ def understand(table: Table, choices: Choices | None = None) -> Reading:
         order=order[0].number if order else None,
         marks=marks,
         has_areas=has_areas,
-        filled_down=filled_down,
+        filled_down=[column.number for column in filled_down],
         observed=observed,
         observed_on_target=on_target,
         first_word=first_word,
         critical_region=choices.critical_region.strip(),
         fillers=fillers,
+        usual_fillers=not choices.fillers,
         has_gaps=has_gaps,
         intended=intended,
         decisions=[*_said(draft, shape, has_areas, intended), *draft.decisions],

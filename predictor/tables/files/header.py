@@ -37,7 +37,7 @@ def find_header(rows: Sequence[list[str]], is_known: IsKnown) -> Start:
     enough = max(usual / 2, min(usual, 2))
     knowns = [sum(is_known(cell) for cell in row if cell) for row in rows[:_TITLE_ROWS]]
     named = [n for n, known in enumerate(knowns) if known >= max(2, _filled(rows[n]) / 2)]
-    if named:
+    if named := [n for n in named if not any(map(_is_value, rows[n]))]:
         best = max(named, key=knowns.__getitem__)
         return Start(best, True, knowns[best])
 
@@ -75,6 +75,10 @@ def find_header(rows: Sequence[list[str]], is_known: IsKnown) -> Start:
 
 def _filled(row: list[str]) -> int:
     return sum(bool(cell.strip()) for cell in row)
+
+
+def _is_value(cell: str) -> bool:
+    return parse_number(cell) is not None or (is_sentence(cell) and word_count(cell) > 2)
 
 
 def _name_follows(rows: Sequence[list[str]]) -> bool:

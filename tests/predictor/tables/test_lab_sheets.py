@@ -176,6 +176,42 @@ def test_an_empty_cell_may_be_a_level(scored):
     assert scored(csv(adverbs))[1]["region-means"].condition.nunique() == 4
 
 
+@pytest.mark.parametrize(
+    "table",
+    [
+        NOUNS.assign(factor_b=["no distractor", "distractor"] * 8),
+        NOUNS.assign(factor_b=["filler, gap", "filler, no gap"] * 8),
+        NOUNS.drop(columns="factor_b").assign(filler=[0, 1] * 8),
+        NOUNS.drop(columns="factor_b").assign(GP=[0, 1] * 8),
+        NOUNS.rename(columns={"item": "sentence_id"}).assign(experiment="A"),
+        NOUNS.set_axis(["No", "Kind", "Material"], axis=1).assign(
+            Kind=["target", "set"] * 8, Study="exp"
+        ),
+    ],
+)
+def test_a_name_that_suggests_something_else(scored, table):
+    rows, tables = scored(csv(table))
+    assert [differs for _, differs in sorted(flags(tables).items())] == NOUN_FLAGS
+    assert (len(rows), said(tables, "Fillers"), said(tables, "Observed")) == (176, "", "")
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "experiment,sentence_id,word\nA,1,Dogs\nA,1,bark.\nA,2,Dogs\nA,2,bark.\n",
+        "experiment,sentence_id,word\nA,1,Dogs\nA,1,bark.\nB,1,Dogs\nB,1,bark.\n",
+        "Satzfolge,word\n7,Dogs\n7,bark.\n9,Dogs\n9,bark.\n",
+    ],
+)
+def test_separate_stimuli_are_not_joined(scored, table):
+    assert times(scored(table)[0]) == alone("Dogs bark.") * 2
+
+
+def test_an_item_that_is_named_on_its_first_word_only(scored):
+    rows, _ = scored("item,word\n1,The\n,dog\n,barked.\n2,The\n,dog\n,barked.\n")
+    assert times(rows) == alone("The dog barked.") * 2
+
+
 def test_workbook_cells(scored):
     rows, _ = scored(book([["item", "text"], [1, "Dogs_x000D_\nbark.", "a remark"], [2, "=A1"]]))
     assert list(rows.word) == ["Dogs", "bark.", ""]
