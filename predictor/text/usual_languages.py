@@ -23,7 +23,7 @@ def usual_languages(texts: Iterable[str]) -> dict[str, list[str]]:
     by_script.pop("", None)
     commonest = sorted(by_script, key=lambda script: -len(by_script[script]))
     usual = {script: codes for script in commonest if (codes := _in_one_script(by_script[script]))}
-    if len(by_script["Kana"]) > len(by_script["Han"]):  # A Japanese title may have no kana.
+    if 2 * len(by_script["Kana"]) > len(by_script["Han"]):  # A Japanese title may have no kana.
         usual["Han"] = [_JAPANESE]
     return usual
 

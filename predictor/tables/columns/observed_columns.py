@@ -76,7 +76,7 @@ def _drop_false_names(draft: Draft, shape: str) -> None:
         # A column `GP` of 0 and 1 marks garden paths, and is no go-past time.
         if unit == "ms" if is_flag(column) else not has_numbers:
             draft.guess(column, IGNORED)
-        elif shape != TEXTS and names_any_time(column.title) and _lasts_a_trial(draft, column):
+        elif shape != TEXTS and unit == "ms" and _lasts_a_trial(draft, column):
             reason = f"{titles([column])}, which is the same for all words of a trial"
             draft.say("Not compared", reason, "columns")
             draft.guess(column, IGNORED)
@@ -93,7 +93,7 @@ def _lasts_a_trial(draft: Draft, column: Column) -> bool:
     ids = [it.ids for it in draft.having("item", "sentence", "condition", "participant")]
     trials = {tuple(row) for _, *row in zip(column.ids, *ids, strict=True)}
     values = set(zip(column.ids, *ids, strict=True))
-    return 1 < len(trials) == len(values) <= len(column.cells) / 2
+    return len(set(column.ids)) > 1 and len(trials) == len(values) <= len(column.cells) / 3
 
 
 def _is_on_target(draft: Draft, columns: dict[str, Column]) -> bool:

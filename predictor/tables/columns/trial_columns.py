@@ -140,9 +140,9 @@ def _changes_between_texts(column: Column, words: Sequence[str]) -> bool:
     """Whether a column changes only after a stop or before a capital, and so not as lines do."""
     starts = list(accumulate(len(list(run)) for _, run in groupby(column.ids)))[:-1]
     is_caseless = not any(word[:1].isupper() or ends_sentence(word) for word in words[:500])
-    is_counter = column.is_numeric and len(starts) < len(set(column.ids))
+    never_recurs = len(starts) < len(set(column.ids))
     return column.mean_run >= 2 and (
-        _are_starts(starts, words, 0.9) or (is_caseless and is_counter)
+        _are_starts(starts, words, 0.9) or (is_caseless and never_recurs)
     )
 
 

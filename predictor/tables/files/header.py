@@ -28,49 +28,45 @@ class Start(NamedTuple):
 
 
 def find_header(rows: Sequence[list[str]], is_known: IsKnown) -> Start:
-    """The start of the table in some rows, none of them empty.
-
-    The header is the row with the most known names, or else the last one above the data that is
-    unlike the cells below it. One known name does not make a header of a row below the data.
-    """
-    usual = median_high(map(_filled, rows[len(rows) // 2 :]))
-    enough = max(usual / 2, min(usual, 2))
+    """The start of the table in some rows, none of them empty."""
     knowns = [sum(is_known(cell) for cell in row if cell) for row in rows[:_TITLE_ROWS]]
-    named = [n for n, known in enumerate(knowns) if known >= max(2, _filled(rows[n]) / 2)]
-    if named := [n for n in named if not any(map(_is_value, rows[n]))]:
-        best = max(named, key=knowns.__getitem__)
-        return Start(best, True, knowns[best])
+    return _by_names(rows, knowns) or _by_content(rows, knowns)
 
-    headers, first_full = [], None
-    for n, row in enumerate(rows[:_TITLE_ROWS]):
-        if len(row) == 1 == max(map(len, rows)) and names_text(row[0]):
-            if n <= 3 and all(word_count(title) > 1 for (title,) in rows[:n]):
+
+def _by_names(rows: Sequence[list[str]], knowns: Sequence[int]) -> Start | None:
+    """The row that is mostly known names, or that names the text of a table's one column."""
+    if max(map(len, rows)) == 1:
+        for n, (cell,) in enumerate(rows[:4]):
+            if names_text(cell) and all(word_count(title) > 1 for (title,) in rows[:n]):
                 return Start(n, True, 1)
-            continue
-        if _filled(row) < enough and not knowns[n]:
-            is_data = len(row) > 1 and _likeness(row, rows[n + 1 :]) > 1
-        else:
-            likeness = _likeness(row, rows[n + 1 :])
-            is_data = likeness > (knowns[n] > 1)
-            if is_data:
-                pass
-            elif _filled(row) >= enough and (likeness < 0 or (knowns[n] and first_full is None)):
-                headers.append(n)
-            elif first_full is None and _filled(row) >= enough:
-                first_full = n
-        if is_data and (headers or usual > 1 or not _name_follows(rows[n + 1 : 4])):
-            if not headers and first_full is None:
-                return Start(n, False)
-            break
+    named = [n for n, known in enumerate(knowns) if known >= max(2, _filled(rows[n]) / 2)]
+    named = [n for n in named if not any(map(_is_value, rows[n]))]
+    best = max(named, key=knowns.__getitem__, default=None)
+    return None if best is None else Start(best, True, knowns[best])
 
-    if headers := [n for n in headers if first_full is None or n < first_full]:
-        # Among rows with as many known names the first is the header, and without any the last.
-        best = max(
-            headers,
-            key=lambda n: (_filled(rows[n]) >= 0.75 * usual, knowns[n], -n if knowns[n] else n),
-        )
-        return Start(best, True, knowns[best])
-    return Start(first_full or 0, False, is_clear=False)
+
+def _by_content(rows: Sequence[list[str]], knowns: Sequence[int]) -> Start:
+    """The best of the rows above the data that are unlike the cells below them."""
+    usual = median_high(map(_filled, rows[len(rows) // 2 :]))
+    headers = []
+    for n, known in enumerate(knowns):
+        likeness = _likeness(rows[n], rows[n + 1 :])
+        if _filled(rows[n]) < max(usual / 2, min(usual, 2)):
+            if known or likeness <= 1 or len(rows[n]) == 1:
+                continue  # It is a title.
+        elif likeness < min(known, 2):
+            headers.append(n)
+            continue
+        if not headers:
+            return Start(n, False, is_clear=likeness > 0)
+        break
+    if not headers:
+        return Start(0, False, is_clear=False)
+    # Among rows with as many known names the first is the header, and without any the last.
+    best = max(
+        headers, key=lambda n: (_filled(rows[n]) >= 0.75 * usual, knowns[n], -n if knowns[n] else n)
+    )
+    return Start(best, True, knowns[best])
 
 
 def _filled(row: list[str]) -> int:
@@ -79,10 +75,6 @@ def _filled(row: list[str]) -> int:
 
 def _is_value(cell: str) -> bool:
     return parse_number(cell) is not None or (is_sentence(cell) and word_count(cell) > 2)
-
-
-def _name_follows(rows: Sequence[list[str]]) -> bool:
-    return any(len(row) == 1 and names_text(row[0]) for row in rows)
 
 
 def _likeness(row: list[str], below: Sequence[list[str]]) -> int:
