@@ -150,8 +150,11 @@ def test_a_job_that_cannot_run_says_why(site):
     ):
         assert message in site.upload(TABLE, columns=columns).json()["error"]
     assert "field 'file'" in site.http.post("/api/v1/jobs", data={"file": "a"}).json()["error"]
-    late = site.upload("item,text\n" + "1,Fine.\n" * 50 + "2,Yes, no.\n").headers["Location"]
-    assert "line 52" in site.finished(late)["error"]
+    early, late = (
+        site.upload("item,text\n" + "1,Fine.\n" * n + "2,Yes, no.\n") for n in (50, 25_000)
+    )
+    assert "line 52" in early.json()["error"]
+    assert "line 25002" in site.finished(late := late.headers["Location"])["error"]
     assert site.http.get(f"{late}/download").status_code == 409
 
 
