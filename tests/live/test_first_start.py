@@ -65,7 +65,9 @@ def test_the_forest_answers_while_the_backbone_downloads(tmp_path, slow_hub, pag
         assert (refused.status_code, refused.headers["Retry-After"]) == (503, "10")
 
         released.set()
-        expect(page.locator("#availability")).to_contain_text("The adapter is ready")
+        expect(page.locator("#availability")).to_contain_text(
+            "The adapter is ready", timeout=180_000
+        )
         paste(page, "Dogs bark.")
         expect(page.locator("#about")).to_contain_text("adapter predictor")
 

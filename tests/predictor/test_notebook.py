@@ -142,7 +142,10 @@ def test_a_frames_summary_tables_are_the_commands(frame, score, tmp_path):
     for name, table in tables.items():
         ours = table.to_csv(index=False) if frame is pd.DataFrame else table.write_csv()
         written = (tmp_path / f"s/{name}.csv").read_text("utf-8-sig")
-        assert ours.splitlines() == written.splitlines()
+        of_a_file = ("Encoding,", "Separator,", "Header,") if name == "reading" else ()
+        assert ours.splitlines() == [
+            it for it in written.splitlines() if not it.startswith(of_a_file)
+        ]
 
 
 @given(st.lists(st.text(st.characters())), st.integers(0, 1))

@@ -74,7 +74,7 @@ def _drop_false_names(draft: Draft, shape: str) -> None:
         unit = MEASURES[ROLES[draft.roles[column.number]].measure].unit
         has_numbers = column.share(lambda it: parse_number(it) is not None)
         # A column `GP` of 0 and 1 marks garden paths, and is no go-past time.
-        if unit == "ms" if is_flag(column) else not has_numbers:
+        if column.key == "gp" if is_flag(column) else not has_numbers:
             draft.guess(column, IGNORED)
         elif shape != TEXTS and unit == "ms" and _lasts_a_trial(draft, column):
             reason = f"{titles([column])}, which is the same for all words of a trial"

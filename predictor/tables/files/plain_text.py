@@ -18,6 +18,7 @@ _LINGER_ITEM = regex.compile(r"#\s+(\S+)\s+(\d+)\s+(\S+)\s*")
 _LINGER_QUESTION = ("? ", "! ")
 _STOP_INSIDE = regex.compile(r"\p{L}{3}[.!?]\s+\p{L}|[。！？।].")
 _WRAPPED_CHARACTERS = 50
+_BULLETS = "•◦▪‣*-–#"
 
 
 def plain_format(
@@ -49,8 +50,12 @@ def _is_linger(lines: Sequence[str]) -> bool:
 
 
 def _is_list(lines: Sequence[str]) -> bool:
-    """Whether lines are texts of their own, and not a wrapped paragraph or a verse."""
+    """Whether lines are texts of their own, and not a wrapped paragraph, a verse or a document."""
     if not all(lines):
+        return False
+    stops, bullets = list(map(ends_sentence, lines)), [line[0] in _BULLETS for line in lines]
+    has_heading = any(stops) and not stops[0] and 2 * sum(stops) >= len(lines)
+    if has_heading or (any(bullets) and not all(bullets) and not all(stops)):
         return False
     open_ends = [(line, after) for line, after in pairwise(lines) if not ends_sentence(line)]
     has_capitals = any(line[0].isupper() for line in lines)

@@ -105,6 +105,7 @@ def test_cells_stay_as_typed(write, contents, table):
         ("Dogs bark.\nCats purr!\n", ["Dogs bark.", "Cats purr!"]),
         ("text\nDogs bark\nCats purr\n", ["Dogs bark", "Cats purr"]),
         ("Dogs bark\nCats purr\n", ["Dogs bark", "Cats purr"]),
+        ("Pets\nDogs bark.\nCats purr.\n", ["Pets\nDogs bark.\nCats purr."]),
         ("Dogs bark at\nthe moon.\n", ["Dogs bark at\nthe moon."]),
         ("Dogs bark,\nCats purr,\nWe sleep.\n", ["Dogs bark,\nCats purr,\nWe sleep."]),
         ("# Chapter 1 Dogs\n\nThey bark.\n", ["# Chapter 1 Dogs", "They bark."]),

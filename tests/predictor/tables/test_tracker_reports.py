@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 import predictor
 from predictor.tables.assembly import assemble
 from predictor.tables.columns.number_format import NumberFormat, decimal_marks
+from predictor.training.corpora import load_dataset
 from tests.support.sheets import SHEETS, alone, frame, said, times
 from tests.support.texts import sentences
 
@@ -180,3 +181,9 @@ def test_times_written_with_thousands_and_a_decimal_are_read_back(tenths, marks)
 def test_texts_that_are_numbered_in_different_ways_lack_nothing():
     rows = report(1)
     assert score(rows.assign(IA_ID=rows.IA_ID + 2 * rows["item"] - 1))[0].pred_note.count() == 0
+
+
+def test_a_training_tables_grouped_time_is_not_a_few_ms(write):
+    rows = 'c,en,1,1,Dogs,train,250\nc,en,1,2,bark.,train,"12,345"\n'
+    dataset = load_dataset(write("corpus,language,text_id,pos,word,split,TRTAvg\n" + rows))
+    assert list(dataset.words.trt_ms) == [250, 12345]

@@ -173,7 +173,7 @@ def test_labels_on_the_wrong_words_are_warned_of(command, write, tmp_path):
         ({"split": "holdout"}, "a split that is not one of"),
         ({"pos": 1}, "two words with the same pos"),
         ({"TRTAvg": "slow"}, "line 2: TRTAvg is 'slow'"),
-        ({"TRTAvg": "1,234"}, "not clearly a number"),
+        ({"TRTAvg": "1,23,4"}, "not clearly a number"),
         ({"p_fixated": 80}, "above 1"),
         ({"readers": "children"}, "Use one of: native, l2, dyslexic"),
     ],
