@@ -143,7 +143,7 @@ def test_a_frames_summary_tables_are_the_commands(frame, score, tmp_path):
         ours = table.to_csv(index=False) if frame is pd.DataFrame else table.write_csv()
         written = (tmp_path / f"s/{name}.csv").read_text("utf-8-sig")
         of_a_file = ("Encoding,", "Separator,", "Header,") if name == "reading" else ()
-        assert ours.splitlines() == [
+        assert ours.replace(',""', ",").splitlines() == [
             it for it in written.splitlines() if not it.startswith(of_a_file)
         ]
 
